@@ -1,0 +1,80 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.fabtally</groupId>
+    <artifactId>fabtally</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>fabtally-agent</artifactId>
+  <description>Discovery, sweeps and totals, and the commands around them.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.fabtally</groupId>
+      <artifactId>fabtally-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.fabtally</groupId>
+      <artifactId>fabtally-transport-native</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.fabtally</groupId>
+      <artifactId>fabtally-storage</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.fabtally</groupId>
+      <artifactId>fabtally-analysis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.fabtally</groupId>
+      <artifactId>fabtally-emulator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>blue.strategic.parquet</groupId>
+      <artifactId>parquet-floor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.fabtally</groupId>
+      <artifactId>fabtally-peers</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,52 @@
+package org.fabtally.agent.collect;
+
+import java.time.Duration;
+
+/**
+ * How the fabric is read.
+ *
+ * @param timeout how long one try waits for its reply
+ * @param retries further tries after a timeout, so a node gets {@code (retries + 1) x timeout} of patience
+ * @param window performance requests in flight, over all nodes
+ * @param nodeWindow performance requests in flight to one node
+ * @param smpWindow SMPs in flight
+ * @param madsPerSecond a cap on all requests; zero for none
+ * @param recheckSmps about how many SMPs each sweep spends on re-reading its share of the fabric
+ * @param clearCounters whether narrow counters are cleared before they fill
+ */
+public record CollectorSettings(
+        Duration interval,
+        Duration timeout,
+        int retries,
+        int window,
+        int nodeWindow,
+        int smpWindow,
+        int madsPerSecond,
+        int recheckSmps,
+        boolean clearCounters,
+        Discovery discovery,
+        ManagementKeys keys,
+        NodeNames names) {
+
+    public static final CollectorSettings DEFAULTS = new CollectorSettings(
+            Duration.ofSeconds(10),
+            Duration.ofMillis(200),
+            2,
+            128,
+            4,
+            4,
+            0,
+            1024,
+            false,
+            Discovery.AUTO,
+            ManagementKeys.NONE,
+            NodeNames.NONE);
+
+    /** Where the topology comes from. */
+    public enum Discovery {
+        /** Directed routes, or the SA's tables when the port cannot send SMPs. */
+        AUTO,
+        DIRECTED,
+        SA
+    }
+}

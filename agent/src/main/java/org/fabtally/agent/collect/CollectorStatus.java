@@ -1,0 +1,32 @@
+package org.fabtally.agent.collect;
+
+import java.util.Map;
+import org.fabtally.transport.LocalPort;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the collector is doing. Each sweep's own figures are in the history.
+ *
+ * @param detail why it waits or what it is busy with; may be empty
+ * @param localPort absent until the channel has been open
+ * @param rotationSweeps how many sweeps it takes to re-read the whole fabric
+ * @param discoveryMs how long the first full discovery took; zero until it is done
+ * @param counts since the start, by a name in snake case: every retry, drop and overrun
+ */
+public record CollectorStatus(
+        State state,
+        String detail,
+        @Nullable LocalPort localPort,
+        long intervalMs,
+        int rotationSweeps,
+        long discoveryMs,
+        Map<String, Long> counts) {
+
+    /** In the order that a start goes through them. */
+    public enum State {
+        WAITING,
+        DISCOVERING,
+        COLLECTING,
+        STOPPED
+    }
+}

@@ -1,0 +1,15 @@
+package org.fabtally.model;
+
+/** A cable, named by the ids that its ends have in one {@link Topology}. A switch's end comes first. */
+public record Link(int aId, Port a, int bId, Port b) {
+    /** One end that reports a link is enough: the other may merely not have answered. */
+    public boolean isUp() {
+        return (a.state().isLinkUp() || b.state().isLinkUp())
+                && !a.state().isDown()
+                && !b.state().isDown();
+    }
+
+    public LinkRate rate() {
+        return a.rate().isKnown() ? a.rate() : b.rate();
+    }
+}

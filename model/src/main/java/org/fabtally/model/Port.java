@@ -1,0 +1,34 @@
+package org.fabtally.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a port at one time.
+ *
+ * @param portGuid on a switch, that of port 0
+ * @param lid on a switch, that of port 0; zero when none is assigned
+ * @param peer the far end of the cable; a port that is down or not seen keeps its last one
+ * @param rate the active rate; a port that is down or not seen keeps its last one
+ * @param supported the widest width and the fastest speed that this end supports
+ * @param pkeys an end port's partition keys, with their membership bit
+ */
+public record Port(
+        PortKey key,
+        long portGuid,
+        int lid,
+        int lmc,
+        PortState state,
+        @Nullable PortKey peer,
+        LinkRate rate,
+        LinkRate supported,
+        List<Integer> pkeys) {
+
+    public Port withState(PortState newState) {
+        return new Port(key, portGuid, lid, lmc, newState, peer, rate, supported, pkeys);
+    }
+
+    public Port withPeer(@Nullable PortKey newPeer) {
+        return new Port(key, portGuid, lid, lmc, state, newPeer, rate, supported, pkeys);
+    }
+}
