@@ -11,4 +11,16 @@
 
   <artifactId>fabtally-peers</artifactId>
   <description>Starts the real programs that tests and benchmarks run beside fabtally.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.opentest4j</groupId>
+      <artifactId>opentest4j</artifactId>
+      <version>1.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+    </dependency>
+  </dependencies>
 </project>
