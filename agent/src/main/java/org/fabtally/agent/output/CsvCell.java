@@ -1,4 +1,4 @@
-package org.fabtally.agent.export;
+package org.fabtally.agent.output;
 
 import java.util.regex.Pattern;
 

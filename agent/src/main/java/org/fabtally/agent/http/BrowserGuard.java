@@ -1,0 +1,46 @@
+package org.fabtally.agent.http;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.util.NetUtil;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.fabtally.agent.text.Spelling;
+
+/**
+ * Keeps pages of other sites away from the agent. Such a page can point a name of its own at this address (DNS
+ * rebinding), but its requests then carry that name.
+ */
+final class BrowserGuard {
+    private final Set<String> names;
+
+    BrowserGuard(Collection<String> allowedNames) {
+        names = allowedNames.stream().map(BrowserGuard::nameIn).collect(Collectors.toSet());
+    }
+
+    /** Why the request is refused, if it is. */
+    Optional<String> objection(HttpHeaders headers) {
+        String host = headers.get(HttpHeaderNames.HOST, "localhost");
+        String name = nameIn(host);
+        boolean literal = NetUtil.isValidIpV4Address(name) || NetUtil.isValidIpV6Address(name);
+        if (!literal && !name.equals("localhost") && !names.contains(name)) {
+            return Optional.of(
+                    "This agent does not answer to the name %s. Use its address, or add the name to the setting allowed_hosts."
+                            .formatted(Spelling.quote(name)));
+        }
+        String origin = headers.get(HttpHeaderNames.ORIGIN);
+        boolean otherOrigin =
+                origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(host);
+        // Following a link shows the answer to the user alone.
+        boolean embedded = headers.get("sec-fetch-site", "none").endsWith("-site")
+                && !headers.get("sec-fetch-dest", "").equals("document");
+        return otherOrigin || embedded ? Optional.of("Pages of other sites may not use this agent.") : Optional.empty();
+    }
+
+    private static String nameIn(String host) {
+        return host.strip().toLowerCase(Locale.ROOT).replaceFirst("\\.?(:\\d+)?$", "");
+    }
+}

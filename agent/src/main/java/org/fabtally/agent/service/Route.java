@@ -1,0 +1,71 @@
+package org.fabtally.agent.service;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.fabtally.agent.api.Answer;
+import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.query.Query;
+import org.fabtally.agent.query.Request;
+import org.fabtally.agent.query.Source;
+import org.fabtally.agent.query.SweepsQuery;
+import org.fabtally.agent.text.Spelling;
+import org.fabtally.agent.text.UsageException;
+
+/** The query service: every query, by its name under {@code /api/v1}. */
+public enum Route {
+    SWEEPS(Access.READ);
+
+    /** Who may ask. */
+    public enum Access {
+        READ,
+        /** Only those who can use the data directory or its socket. */
+        CONTROL
+    }
+
+    private final Access access;
+
+    Route(Access access) {
+        this.access = access;
+    }
+
+    /** A switch, so that a command that asks an agent loads no query. */
+    private Query query() {
+        return switch (this) {
+            case SWEEPS -> new SweepsQuery();
+        };
+    }
+
+    public static Optional<Route> named(String name) {
+        return Arrays.stream(values())
+                .filter(route -> route.label().equals(name))
+                .findFirst();
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public Access access() {
+        return access;
+    }
+
+    public void answer(Source source, Parameters parameters, Answer answer) throws IOException {
+        Query query = query();
+        TreeSet<String> known = new TreeSet<>(query.parameters());
+        known.addAll(List.of("zone", "width"));
+        for (String name : parameters.names()) {
+            if (!known.contains(name)) {
+                throw new UsageException("%s takes no parameter %s. %s"
+                        .formatted(
+                                label(),
+                                Spelling.quote(name),
+                                Spelling.advice(name, known, "It takes " + String.join(", ", known) + ".")));
+            }
+        }
+        query.answer(new Request(source, parameters, answer), answer);
+    }
+}

@@ -1,0 +1,85 @@
+package org.fabtally.agent.settings;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The table of settings. The file's keys, the environment's variables, checking and {@code config show} derive from it. */
+public enum Setting {
+    // spotless:off
+    //                 key in the file          may be                                  default
+    DATA              ("data",                  Kind.PATH,                              ""),
+    LISTEN            ("listen",                Kind.ADDRESS,                           "127.0.0.1:9315"),
+    ALLOWED_HOSTS     ("allowed_hosts",         Kind.TEXT,                              ""),
+
+    CA                ("ca",                    Kind.TEXT,                              ""),
+    CA_PORT           ("ca_port",               Kind.number(0, 254),                    ""),
+    PKEY_INDEX        ("pkey_index",            Kind.number(0, 65_535),                 ""),
+    SMI_DEVICE        ("smi_device",            Kind.TEXT,                              ""),
+    M_KEY             ("m_key",                 Kind.SECRET_KEY,                        ""),
+    GUID2MKEY         ("guid2mkey",             Kind.PATH,                              ""),
+    IBSIM             ("ibsim",                 Kind.SWITCH,                            "false"),
+    EMULATE           ("emulate",               Kind.TEXT,                              ""),
+
+    INTERVAL          ("interval",              Kind.duration("10ms", "1d"),            "10s"),
+    TIMEOUT           ("timeout",               Kind.duration("1ms", "1m"),             "200ms"),
+    RETRIES           ("retries",               Kind.number(0, 20),                     "2"),
+    WINDOW            ("window",                Kind.number(1, 4096),                   "128"),
+    NODE_WINDOW       ("node_window",           Kind.number(1, 256),                    "4"),
+    SMP_WINDOW        ("smp_window",            Kind.number(1, 256),                    "4"),
+    MADS_PER_SECOND   ("mads_per_second",       Kind.number(0, 100_000_000),            "0"),
+    RECHECK_SMPS      ("recheck_smps",          Kind.number(1, 1_000_000),              "1024"),
+    CLEAR_COUNTERS    ("clear_counters",        Kind.SWITCH,                            "false"),
+    DISCOVERY         ("discovery",             Kind.oneOf("auto", "directed", "sa"),   "auto"),
+    NODE_NAME_MAP     ("node_name_map",         Kind.PATH,                              ""),
+
+    LOG_LEVEL         ("log.level",             Kind.oneOf("error", "warn", "info", "debug", "trace"), "info"),
+    LOG_CONFIG        ("log.config",            Kind.PATH,                              "");
+    // spotless:on
+
+    private final String key;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Its predicate has no state.
+    private final Kind kind;
+
+    private final String byDefault;
+
+    Setting(String key, Kind kind, String byDefault) {
+        this.key = key;
+        this.kind = kind;
+        this.byDefault = byDefault;
+    }
+
+    public static Optional<Setting> withKey(String key) {
+        return Arrays.stream(values())
+                .filter(setting -> setting.key.equals(key))
+                .findFirst();
+    }
+
+    /** With its table, if it is in one: {@code log.level}. */
+    public String key() {
+        return key;
+    }
+
+    public String variable() {
+        return "FABTALLY_" + key.toUpperCase(Locale.ROOT).replace('.', '_');
+    }
+
+    /** Empty when it has none. */
+    public String byDefault() {
+        return byDefault;
+    }
+
+    /** Its value is never shown, not even when it is wrong. */
+    public boolean isSecret() {
+        return this == M_KEY;
+    }
+
+    public boolean isQuoted() {
+        return kind.quoted();
+    }
+
+    Kind kind() {
+        return kind;
+    }
+}

@@ -1,0 +1,188 @@
+package org.fabtally.agent.settings;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.fabtally.agent.text.Durations;
+import org.fabtally.agent.text.Spelling;
+import org.fabtally.agent.text.UsageException;
+import org.fabtally.model.FabtallyException;
+
+/** The settings in force, all checked: a flag beats the environment, which beats the file. */
+public final class Settings {
+    /** Where a value came from, weakest first. */
+    public enum Origin {
+        DEFAULT,
+        FILE,
+        ENVIRONMENT,
+        FLAG
+    }
+
+    private final Site site;
+    private final Map<Setting, String> texts = new EnumMap<>(Setting.class);
+    private final Map<Setting, Origin> origins = new EnumMap<>(Setting.class);
+
+    private Settings(Site site) {
+        this.site = site;
+    }
+
+    public static Settings load(Site site, Map<Setting, String> flags) {
+        Settings settings = withoutFile(site, flags);
+        site.file().ifPresent(settings::takeFile);
+        return settings;
+    }
+
+    public static Settings withoutFile(Site site, Map<Setting, String> flags) {
+        Settings settings = new Settings(site);
+        flags.forEach((setting, text) -> {
+            if (!settings.take(setting, text, Origin.FLAG)) {
+                throw new UsageException(refusal(setting.key(), setting, text));
+            }
+        });
+        for (Setting setting : Setting.values()) {
+            Optional<String> text = Site.variable(site.environment(), setting.variable());
+            if (text.isPresent() && !settings.take(setting, text.get(), Origin.ENVIRONMENT)) {
+                throw new FabtallyException(refusal(setting.variable(), setting, text.get()));
+            }
+        }
+        return settings;
+    }
+
+    /** The message for a key that is not in the table. */
+    public static String unknown(String key) {
+        List<String> keys = Arrays.stream(Setting.values()).map(Setting::key).toList();
+        // The commonest slip in TOML: a key written below the wrong [table].
+        String elsewhere = keys.stream()
+                .filter(known -> lastPart(known).equals(lastPart(key)))
+                .map(known -> known.contains(".")
+                        ? "It belongs under [" + known.substring(0, known.indexOf('.')) + "], as '" + known + "'."
+                        : "'" + known + "' belongs above the first [table].")
+                .collect(Collectors.joining(" "));
+        return "there is no setting %s. %s"
+                .formatted(
+                        Spelling.quote(key),
+                        elsewhere.isEmpty()
+                                ? Spelling.advice(key, keys, "'fabtally config show' lists them all.")
+                                : elsewhere);
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    public Origin origin(Setting setting) {
+        return origins.getOrDefault(setting, Origin.DEFAULT);
+    }
+
+    /** Whether anyone gave it, as opposed to its default. */
+    public boolean isSet(Setting setting) {
+        return origin(setting) != Origin.DEFAULT;
+    }
+
+    /** The value for people to see: never a secret. Empty when there is none. */
+    public String shown(Setting setting) {
+        if (setting.isSecret()) {
+            return isSet(setting) ? "(hidden)" : "";
+        }
+        return setting == Setting.DATA ? dataDirectory().toString() : text(setting);
+    }
+
+    public Path dataDirectory() {
+        return path(Setting.DATA).orElseGet(site::defaultDataDirectory).toAbsolutePath();
+    }
+
+    /** Empty for {@code off}. */
+    public Optional<ListenAddress> listenAddress() {
+        return ListenAddress.parse(text(Setting.LISTEN));
+    }
+
+    /** Empty when there is no value. */
+    public String text(Setting setting) {
+        return texts.getOrDefault(setting, setting.byDefault());
+    }
+
+    /** A relative path in the file starts from the file's directory. */
+    public Optional<Path> path(Setting setting) {
+        if (!isSet(setting)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                origin(setting) == Origin.FILE
+                        ? site.file().orElseThrow().resolveSibling(text(setting))
+                        : Path.of(text(setting)));
+    }
+
+    public boolean isOn(Setting setting) {
+        return Kind.isYes(text(setting));
+    }
+
+    public long number(Setting setting) {
+        return Kind.integer(text(setting)).orElseThrow().longValue();
+    }
+
+    public int integer(Setting setting) {
+        return Math.toIntExact(number(setting));
+    }
+
+    public double share(Setting setting) {
+        return Double.parseDouble(text(setting));
+    }
+
+    /** Empty for {@code auto}. */
+    public Optional<Long> bytes(Setting setting) {
+        return Kind.bytes(text(setting));
+    }
+
+    public Duration duration(Setting setting) {
+        return Durations.parse(text(setting)).orElseThrow();
+    }
+
+    public <E extends Enum<E>> E choice(Setting setting, Class<E> choices) {
+        return Enum.valueOf(choices, text(setting).toUpperCase(Locale.ROOT));
+    }
+
+    private void takeFile(Path path) {
+        SettingsFile file = new SettingsFile(path);
+        file.values().forEach((key, text) -> {
+            Setting setting = Setting.withKey(key)
+                    .orElseThrow(() -> new FabtallyException(file.placeOf(key) + ": " + unknown(key)));
+            boolean leftUnset = text.isEmpty() && setting.byDefault().isEmpty();
+            if (!leftUnset && !take(setting, text, Origin.FILE)) {
+                throw new FabtallyException(file.placeOf(key) + ": " + refusal(key, setting, text));
+            }
+        });
+    }
+
+    /** Returns false for a bad value, even one that a stronger origin overrides. */
+    private boolean take(Setting setting, String text, Origin origin) {
+        if (!setting.kind().accepts().test(text.strip())) {
+            return false;
+        }
+        if (origin.compareTo(origin(setting)) > 0) {
+            texts.put(setting, text.strip());
+            origins.put(setting, origin);
+        }
+        return true;
+    }
+
+    private static String refusal(String name, Setting setting, String text) {
+        Kind kind = setting.kind();
+        return "%s cannot be %s. It must be %s. %s"
+                .formatted(
+                        name,
+                        setting.isSecret() ? "what was given" : Spelling.quote(text),
+                        kind.expected(),
+                        Spelling.advice(text, kind.words(), ""))
+                .strip();
+    }
+
+    private static String lastPart(String key) {
+        return key.substring(key.lastIndexOf('.') + 1);
+    }
+}

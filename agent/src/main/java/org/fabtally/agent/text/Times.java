@@ -1,0 +1,103 @@
+package org.fabtally.agent.text;
+
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Points in time as people write them, and as answers show them. */
+public final class Times {
+    private static final Pattern CALENDAR = Pattern.compile("(\\d{4})-?(\\d\\d)-?(\\d\\d)"
+            + "(?:(?:T| +)(\\d\\d?)(?::?(\\d\\d)(?::?(\\d\\d)(?:[.,](\\d{1,9}))?)?)?"
+            + " *(Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?)?");
+    /** Nine digits at least, so that a year or a date without dashes is never taken for a moment in 1970. */
+    private static final Pattern UNIX_SECONDS = Pattern.compile("@?(0|\\d{9,10}(\\.\\d{1,9})?)|@\\d{1,8}");
+
+    private static final DateTimeFormatter UTC =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT);
+    private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+
+    private Times() {}
+
+    /** Which moment of its day a bare date means. */
+    public enum Day {
+        START,
+        END
+    }
+
+    /** Returns milliseconds since the epoch. {@code option} is how an error calls the value. */
+    public static long parse(String option, String text, Day day, ZoneId zone, long nowMs) {
+        String time = text.strip().toUpperCase(Locale.ROOT);
+        if (time.equals("NOW")) {
+            return nowMs;
+        }
+        if (time.startsWith("-") || time.startsWith("NOW-")) {
+            long agoMs = Durations.parse(time.substring(time.indexOf('-') + 1))
+                    .orElseThrow(() -> notATime(option, text))
+                    .toMillis();
+            return Math.max(0, nowMs - agoMs);
+        }
+        if (UNIX_SECONDS.matcher(time).matches()) {
+            return new BigDecimal(time.replace("@", "")).movePointRight(3).longValue();
+        }
+        Matcher calendar = CALENDAR.matcher(time);
+        if (!calendar.matches()) {
+            throw notATime(option, text);
+        }
+        try {
+            return Math.max(0, onCalendar(calendar, day, zone).toEpochMilli());
+        } catch (DateTimeException e) {
+            throw new UsageException("%s %s is not on the calendar. Write year-month-day hour:minute."
+                    .formatted(option, Spelling.quote(text)));
+        }
+    }
+
+    /** As machine output has it: {@code 2026-03-01T14:00:00.000Z}. */
+    public static String utc(long timeMs) {
+        return UTC.format(Instant.ofEpochMilli(timeMs).atOffset(ZoneOffset.UTC));
+    }
+
+    /** As a table has it, whose caption names the zone. */
+    public static String local(long timeMs, ZoneId zone) {
+        return LOCAL.format(Instant.ofEpochMilli(timeMs).atZone(zone));
+    }
+
+    public static String localWithZone(long timeMs, ZoneId zone) {
+        return local(timeMs, zone) + " " + zoneName(zone);
+    }
+
+    public static String zoneName(ZoneId zone) {
+        return zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+    }
+
+    private static Instant onCalendar(Matcher parts, Day day, ZoneId clientZone) {
+        LocalDate date = LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3));
+        if (parts.group(4) == null) {
+            return date.plusDays(day == Day.END ? 1 : 0)
+                    .atStartOfDay(clientZone)
+                    .toInstant();
+        }
+        int nanos = parts.group(7) == null ? 0 : Integer.parseInt((parts.group(7) + "00000000").substring(0, 9));
+        LocalTime time = LocalTime.of(number(parts, 4), number(parts, 5), number(parts, 6), nanos);
+        return date.atTime(time)
+                .atZone(parts.group(8) == null ? clientZone : ZoneId.of(parts.group(8)))
+                .toInstant();
+    }
+
+    private static int number(Matcher parts, int group) {
+        return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
+    }
+
+    private static UsageException notATime(String option, String text) {
+        return new UsageException(("%s %s is not a time. Write it like 2026-03-01T14:00:00Z, '2026-03-01 14:00',"
+                        + " 2026-03-01, 1772373600 (Unix seconds), now or -2h.")
+                .formatted(option, Spelling.quote(text)));
+    }
+}
