@@ -62,6 +62,10 @@
       <artifactId>parquet-floor</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.fabtally</groupId>
       <artifactId>fabtally-peers</artifactId>
       <scope>test</scope>

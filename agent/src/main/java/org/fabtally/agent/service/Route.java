@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.query.ExportQuery;
 import org.fabtally.agent.query.Query;
 import org.fabtally.agent.query.Request;
 import org.fabtally.agent.query.Source;
@@ -17,7 +18,8 @@ import org.fabtally.agent.text.UsageException;
 
 /** The query service: every query, by its name under {@code /api/v1}. */
 public enum Route {
-    SWEEPS(Access.READ);
+    SWEEPS(Access.READ),
+    EXPORT(Access.READ);
 
     /** Who may ask. */
     public enum Access {
@@ -36,6 +38,7 @@ public enum Route {
     private Query query() {
         return switch (this) {
             case SWEEPS -> new SweepsQuery();
+            case EXPORT -> new ExportQuery();
         };
     }
 

@@ -1,0 +1,40 @@
+package org.fabtally.agent.export;
+
+import java.util.Locale;
+import org.fabtally.agent.output.CsvRows;
+import org.fabtally.agent.output.Json;
+import org.fabtally.agent.output.Text;
+
+/** The forms that an export can take. */
+public enum ExportFormat {
+    CSV(CsvRows.CONTENT_TYPE),
+    JSONL("application/jsonl"),
+    PARQUET("application/vnd.apache.parquet"),
+    JSON(Json.CONTENT_TYPE),
+    TABLE(Text.CONTENT_TYPE);
+
+    private final String contentType;
+
+    ExportFormat(String contentType) {
+        this.contentType = contentType;
+    }
+
+    /** By the name's ending, before any {@code .gz}; CSV for an ending that says nothing. */
+    public static ExportFormat forFile(String name) {
+        String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+        return switch (plain.substring(Math.max(0, plain.lastIndexOf('.')))) {
+            case ".jsonl", ".ndjson" -> JSONL;
+            case ".parquet", ".pq" -> PARQUET;
+            case ".json" -> JSON;
+            default -> CSV;
+        };
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public String contentType() {
+        return contentType;
+    }
+}

@@ -1,0 +1,143 @@
+package org.fabtally.agent.imports;
+
+import java.util.List;
+import org.fabtally.agent.export.Columns;
+import org.fabtally.model.Counter;
+import org.fabtally.model.Quality;
+
+/** Reads a row's totals, offset and quality into its port. */
+final class ReadingCells {
+    private static final long OFFSET_MS_MAX = 100L * 366 * 86_400_000;
+
+    private final CsvReader csv;
+    private final Header header;
+    private final WholeNumbers numbers;
+    private final RoundingWatch rounding;
+    private final int[] counterIds;
+    private final int[] counterCells;
+    private final int offsetCell;
+    private final int qualityCell;
+    private byte[] lastWords = {};
+    private Quality lastQuality = Quality.CLEAN;
+
+    ReadingCells(CsvReader csv, Header header, WholeNumbers numbers, RoundingWatch rounding) {
+        this.csv = csv;
+        this.header = header;
+        this.numbers = numbers;
+        this.rounding = rounding;
+        List<Counter> counters = header.counters();
+        counterIds = counters.stream().mapToInt(Counter::id).toArray();
+        counterCells =
+                counters.stream().map(Counter::label).mapToInt(header::cellOf).toArray();
+        offsetCell = header.cellOf(Columns.OFFSET_MS);
+        qualityCell = header.cellOf(Columns.QUALITY);
+    }
+
+    /** Call while the port still has the row and sweep of its reading before. */
+    void readInto(FilePort port, long sweepId, long timeMs) {
+        readTotals(port);
+        long readAtMs = timeMs + offsetMs();
+        if (readAtMs < Math.max(1, port.readAtMs)) {
+            throw outOfOrder(port);
+        }
+        port.readAtMs = readAtMs;
+        if (qualityCell != Header.ABSENT) {
+            port.quality = quality();
+        } else {
+            port.quality = port.row != 0 && port.sweepId != sweepId - 1 ? Quality.GAP : Quality.CLEAN;
+        }
+    }
+
+    private void readTotals(FilePort port) {
+        byte[] bytes = csv.bytes();
+        long[] totals = port.totals;
+        long supported = 0;
+        for (int i = 0; i < counterCells.length; i++) {
+            int cell = counterCells[i];
+            long total = WholeNumbers.plainDigits(bytes, csv.start(cell), csv.end(cell));
+            if (total == WholeNumbers.NOT_PLAIN) {
+                if (hasNoValue(cell)) {
+                    continue;
+                }
+                total = parse(cell, csv.text(cell));
+            }
+            int id = counterIds[i];
+            supported |= 1L << id;
+            if (total != totals[id]) {
+                if (Long.compareUnsigned(total, totals[id]) < 0) {
+                    throw fallen(port, cell, totals[id], total);
+                }
+                if (rounding.caresFor(total)) {
+                    rounding.consider(total, csv.row(), header.nameOf(cell));
+                }
+                totals[id] = total;
+            }
+        }
+        port.supported = supported;
+    }
+
+    private long offsetMs() {
+        if (offsetCell == Header.ABSENT) {
+            return 0;
+        }
+        long size = WholeNumbers.plainDigits(csv.bytes(), csv.start(offsetCell), csv.end(offsetCell));
+        boolean negative = false;
+        if (size == WholeNumbers.NOT_PLAIN) {
+            // A row for a step is negative here when the port fell silent before the step's last sweep.
+            String text = hasNoValue(offsetCell) ? "0" : csv.text(offsetCell);
+            negative = text.startsWith("-");
+            size = parse(offsetCell, text.substring(negative ? 1 : 0));
+        }
+        if (Long.compareUnsigned(size, OFFSET_MS_MAX) > 0) {
+            throw refuse(offsetCell, "the offset is over a century. Give the milliseconds after the row's time.");
+        }
+        return negative ? -size : size;
+    }
+
+    private Quality quality() {
+        if (csv.isEmpty(qualityCell)) {
+            return Quality.CLEAN;
+        }
+        if (!csv.holds(qualityCell, lastWords)) {
+            try {
+                lastQuality = hasNoValue(qualityCell) ? Quality.CLEAN : QualityWords.parse(csv.text(qualityCell));
+            } catch (Refusal refusal) {
+                throw refusal.inCell(csv.row(), header.nameOf(qualityCell));
+            }
+            lastWords = csv.copy(qualityCell);
+        }
+        return lastQuality;
+    }
+
+    private boolean hasNoValue(int cell) {
+        return csv.isEmpty(cell) || MissingValue.is(csv.text(cell));
+    }
+
+    private long parse(int cell, String text) {
+        try {
+            return numbers.parse(text);
+        } catch (Refusal refusal) {
+            throw refusal.inCell(csv.row(), header.nameOf(cell));
+        }
+    }
+
+    private Refusal fallen(FilePort port, int cell, long before, long now) {
+        return refuse(
+                cell,
+                ("the total of port %s falls to %s from %s (its row before is %d), and running totals never fall."
+                                + " If these are increases or rates, export again with --values total;"
+                                + " if they are raw hardware values, add what each reset took away.")
+                        .formatted(port.key, Long.toUnsignedString(now), Long.toUnsignedString(before), port.row));
+    }
+
+    private Refusal outOfOrder(FilePort port) {
+        return refuse(
+                offsetCell,
+                "with this offset, port %s is read before %s. Correct the offsets, or remove the column."
+                        .formatted(port.key, port.row == 0 ? "1970" : "its reading in row " + port.row));
+    }
+
+    private Refusal refuse(int cell, String problem) {
+        return new Refusal(problem).inCell(csv.row(), header.nameOf(cell));
+    }
+}

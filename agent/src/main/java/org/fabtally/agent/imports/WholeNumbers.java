@@ -1,0 +1,115 @@
+package org.fabtally.agent.imports;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.fabtally.agent.text.Spelling;
+
+/** Reads the unsigned whole numbers of one file, as export or a spreadsheet writes them. Never rounds or guesses. */
+final class WholeNumbers {
+    /** What {@link #plainDigits} returns for a cell that needs {@link #parse}. */
+    static final long NOT_PLAIN = -1;
+
+    private static final int PLAIN_DIGITS_MAX = 18;
+    private static final long ASCII_ZEROS = 0x3030303030303030L;
+    private static final Pattern DIGITS = Pattern.compile("\\+?(\\d+)");
+    private static final Pattern GROUPED =
+            Pattern.compile("\\+?([1-9]\\d{0,2}([,. '\u2019_])(?:\\d{2,3}\\2)*\\d{3})(?:(?!\\2)([.,])0+)?");
+    private static final Pattern ZERO_FRACTION = Pattern.compile("\\+?(\\d+)([.,])0+");
+    private static final Pattern EXPONENT = Pattern.compile("[-+]?\\d+([.,]\\d*)?[eE][-+]?\\d+");
+    private static final Pattern FRACTION = Pattern.compile("\\+?\\d[\\d,. ']*[.,]\\d+");
+    private static final Pattern NEGATIVE = Pattern.compile("-\\d[\\d,. ']*");
+    private static final int DIGITS_A_DOUBLE_KEEPS = 15;
+
+    /** Which of point and comma the file has shown to separate thousands, or zero. */
+    private char thousandsMark;
+
+    WholeNumbers(char cellSeparator) {
+        // Where the comma is the decimal mark, it does not separate cells.
+        thousandsMark = cellSeparator == ',' ? ',' : 0;
+    }
+
+    /** The usual cell, up to 18 bare digits, eight at a step. May read seven bytes beyond the cell. */
+    static long plainDigits(byte[] bytes, int start, int end) {
+        int length = end - start;
+        if (length <= 0 || length > PLAIN_DIGITS_MAX + 1) {
+            return NOT_PLAIN;
+        }
+        int leading = (length - 1) % Long.BYTES + 1;
+        long digits = ((long) CsvReader.WORD.get(bytes, start) ^ ASCII_ZEROS) << (Long.BYTES - leading) * Byte.SIZE;
+        long strays = straysIn(digits);
+        long value = valueOf(digits);
+        for (int at = start + leading; at < end; at += Long.BYTES) {
+            digits = (long) CsvReader.WORD.get(bytes, at) ^ ASCII_ZEROS;
+            strays |= straysIn(digits);
+            value = value * 100_000_000 + valueOf(digits);
+        }
+        return strays == 0 ? value : NOT_PLAIN;
+    }
+
+    /** Not zero if any byte is above 9. */
+    private static long straysIn(long digits) {
+        return (digits | (digits + 0x7676767676767676L)) & 0x8080808080808080L;
+    }
+
+    private static long valueOf(long digits) {
+        long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xffffffffL;
+    }
+
+    long parse(String text) {
+        try {
+            return Long.parseUnsignedLong(digitsOf(text));
+        } catch (NumberFormatException e) {
+            throw new Refusal(Spelling.quote(text) + " is more than 64 bits hold (18446744073709551615). Correct it.");
+        }
+    }
+
+    private String digitsOf(String text) {
+        Matcher match = DIGITS.matcher(text);
+        if (match.matches()) {
+            return match.group(1);
+        }
+        if (text.length() < 64 && match.usePattern(GROUPED).matches() && isGrouped(text, match)) {
+            return match.group(1).replace(match.group(2), "");
+        }
+        if (match.usePattern(ZERO_FRACTION).matches()) {
+            thousandsMark = match.group(2).equals(".") ? ',' : '.';
+            if (match.group(1).length() > DIGITS_A_DOUBLE_KEEPS + 1) {
+                throw new Refusal(Spelling.quote(text) + " has been through floating point, which loses digits of a"
+                        + " number this long. Import the file as it was exported.");
+            }
+            return match.group(1);
+        }
+        throw new Refusal(Spelling.quote(text) + whyNot(text));
+    }
+
+    private boolean isGrouped(String text, Matcher match) {
+        char mark = match.group(2).charAt(0);
+        if (mark != '.' && mark != ',') {
+            return true;
+        }
+        if (match.group(3) != null || text.indexOf(mark) != text.lastIndexOf(mark)) {
+            thousandsMark = mark;
+        }
+        if (thousandsMark == 0) {
+            throw new Refusal(Spelling.quote(text) + " could be thousands or a fraction."
+                    + " Save the numbers without thousands separators and decimals.");
+        }
+        return mark == thousandsMark;
+    }
+
+    private static String whyNot(String text) {
+        if (EXPONENT.matcher(text).matches()) {
+            return " has been rounded, as spreadsheets do to long numbers. Import the file as it was exported,"
+                    + " or have the spreadsheet open its columns as text.";
+        }
+        if (FRACTION.matcher(text).matches()) {
+            return " is not a whole number. If these are rates, export again with --values total.";
+        }
+        if (NEGATIVE.matcher(text).matches()) {
+            return " is negative, and counts never are. Correct it, or leave the cell empty for no value.";
+        }
+        return " is not a whole number. Write digits only, or leave the cell empty for no value.";
+    }
+}
