@@ -114,17 +114,22 @@ public final class SimulatedFabric implements AutoCloseable {
     }
 
     /** Replaces any running ibsim by one on the same socket name, with the first topology, zero counters and no SM. */
-    public synchronized void startIbsim() {
+    public void startIbsim() {
+        startIbsim(topology);
+    }
+
+    /** Likewise, with another topology. */
+    public synchronized void startIbsim(String topologyText) {
         stopIbsim();
         int nodes = 0;
         int switches = 0;
         int ports = 0;
-        for (Matcher node = NODE.matcher(topology); node.find(); ) {
+        for (Matcher node = NODE.matcher(topologyText); node.find(); ) {
             nodes++;
             switches += node.group(1).equals("Switch") ? 1 : 0;
             ports += Integer.parseInt(node.group(2)) + 1;
         }
-        String file = scratch.write("topology", topology).toString();
+        String file = scratch.write("topology", topologyText).toString();
         PeerProcess simulator = PeerProcess.start(direct(List.of(
                         "ibsim",
                         "-s",

@@ -1,0 +1,17 @@
+package org.fabtally.transport.umad;
+
+import java.util.List;
+import org.fabtally.transport.LocalPort;
+
+/** The descriptors behind one channel, and what only their opener knows. */
+interface Attachment {
+    /** Each agent is on one of them at most. */
+    List<Endpoint> endpoints();
+
+    /** @throws org.fabtally.transport.ChannelLostException if the port or its link is gone */
+    LocalPort localPort();
+
+    int windowMax();
+
+    void close();
+}

@@ -1,0 +1,88 @@
+package org.fabtally.transport.umad;
+
+import java.nio.ByteOrder;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.fabtally.transport.MadAddress;
+import org.fabtally.transport.MadReceiver;
+import org.fabtally.transport.MadReceiver.Failure;
+import org.fabtally.transport.io.Tids;
+import org.fabtally.transport.libc.Errno;
+
+/**
+ * What the umad device reads and writes: a 64-byte header, then the MAD. Fields are in host order unless marked.
+ *
+ * <pre>
+ *  0 agent id    4 status   8 timeout ms   12 retries   16 length, header included
+ * 20 QP (BE)    24 Q_Key (BE)   28 LID (BE)   30 SL   31..55 path bits and GRH   56 P_Key index
+ * </pre>
+ */
+final class UmadRecord {
+    static final int HEADER_BYTES = 64;
+    static final int USUAL_BYTES = HEADER_BYTES + 256;
+    /** A request comes back with only the common header of its MAD, whatever its length field says. */
+    static final int FAILURE_BYTES = HEADER_BYTES + 24;
+
+    private static final int AGENT_ID = 0;
+    private static final int STATUS = 4;
+    private static final int TIMEOUT_MS = 8;
+    private static final int LENGTH = 16;
+    private static final int QP = 20;
+    private static final int Q_KEY = 24;
+    private static final int LID = 28;
+    private static final int SL = 30;
+    private static final int PKEY_INDEX = 56;
+    private static final int GENERAL_SERVICES_Q_KEY = 0x80010000;
+
+    private UmadRecord() {}
+
+    /** The kernel ignores the length of what is written to it. The relay needs it to find the next record. */
+    static void putHeader(
+            MutableDirectBuffer record, int at, int agentId, MadAddress address, int madBytes, int timeoutMs) {
+        for (int word = 0; word < HEADER_BYTES; word += Long.BYTES) {
+            record.putLong(at + word, 0);
+        }
+        record.putInt(at + AGENT_ID, agentId);
+        record.putInt(at + TIMEOUT_MS, timeoutMs);
+        record.putInt(at + LENGTH, HEADER_BYTES + madBytes);
+        record.putInt(at + QP, address.qp(), ByteOrder.BIG_ENDIAN);
+        record.putInt(at + Q_KEY, address.qp() == 0 ? 0 : GENERAL_SERVICES_Q_KEY, ByteOrder.BIG_ENDIAN);
+        record.putShort(at + LID, (short) address.lid(), ByteOrder.BIG_ENDIAN);
+        record.putByte(at + SL, (byte) address.sl());
+        record.putShort(at + PKEY_INDEX, (short) address.pkeyIndex());
+    }
+
+    /** Fills in only what {@link #deliver} reads. */
+    static void putFailure(MutableDirectBuffer record, int at, int tid, Failure failure) {
+        record.setMemory(at, FAILURE_BYTES, (byte) 0);
+        record.putInt(at + STATUS, failure == Failure.TIMED_OUT ? Errno.ETIMEDOUT : Errno.EPERM);
+        record.putInt(at + HEADER_BYTES + Tids.LOWER_HALF, tid, ByteOrder.BIG_ENDIAN);
+    }
+
+    static int bytes(DirectBuffer record, int at) {
+        return record.getInt(at + STATUS) == 0 ? record.getInt(at + LENGTH) : FAILURE_BYTES;
+    }
+
+    static int timeoutMs(DirectBuffer record, int at) {
+        return record.getInt(at + TIMEOUT_MS);
+    }
+
+    static MadAddress address(DirectBuffer record, int at, MadAddress into) {
+        return into.set(
+                Short.toUnsignedInt(record.getShort(at + LID, ByteOrder.BIG_ENDIAN)),
+                record.getInt(at + QP, ByteOrder.BIG_ENDIAN),
+                record.getByte(at + SL),
+                Short.toUnsignedInt(record.getShort(at + PKEY_INDEX)));
+    }
+
+    static void deliver(DirectBuffer record, int at, int bytes, MadAddress scratch, MadReceiver receiver) {
+        int status = record.getInt(at + STATUS);
+        if (status == 0) {
+            receiver.onReply(address(record, at, scratch), record, at + HEADER_BYTES, bytes - HEADER_BYTES);
+        } else {
+            receiver.onFailure(
+                    Tids.of(record, at + HEADER_BYTES),
+                    status == Errno.ETIMEDOUT ? Failure.TIMED_OUT : Failure.REFUSED);
+        }
+    }
+}
