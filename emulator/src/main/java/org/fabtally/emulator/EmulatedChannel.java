@@ -1,0 +1,215 @@
+package org.fabtally.emulator;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.fabtally.transport.ChannelLostException;
+import org.fabtally.transport.LocalPort;
+import org.fabtally.transport.MadAddress;
+import org.fabtally.transport.MadReceiver;
+import org.fabtally.transport.TimedChannel;
+
+/**
+ * A guest's way into an emulated fabric. Like the kernel's device it sends on {@link #flush}, overwrites the upper half
+ * of each TID, and reports a timeout once the request's time is up. It belongs to the fabric's thread.
+ */
+public final class EmulatedChannel implements TimedChannel {
+    private static final int WINDOW_MAX = 4096;
+    private static final int POLL_BATCH = 256;
+
+    final Endpoint local;
+    boolean carriesSlAndPkey = true;
+    boolean hasQp0 = true;
+
+    private final Courier courier;
+    private final Timeline timeline;
+    private final Audit audit;
+    private final int id;
+    private final ArrayDeque<Exchange> free = new ArrayDeque<>();
+    private final ArrayDeque<Exchange> batch = new ArrayDeque<>();
+    private final ArrayDeque<Exchange> arrived = new ArrayDeque<>();
+    private final UnsafeBuffer view = new UnsafeBuffer(new byte[0]);
+    private int[] inFlightByNode = new int[0];
+    private int inFlight;
+    private int smpsInFlight;
+    private int scheduled;
+    private boolean lost;
+
+    EmulatedChannel(Courier courier, Audit audit, EmulatedPort port, int id) {
+        this.courier = courier;
+        this.timeline = port.node.subnet.timeline;
+        this.audit = audit;
+        this.local = port.endpoint();
+        this.id = id;
+    }
+
+    /** Like a virtual function: SMPs fail as refused. */
+    public EmulatedChannel withoutQp0() {
+        hasQp0 = false;
+        return this;
+    }
+
+    /** For a transport that has no room for them, as ibsim's has none: neither is checked. */
+    public EmulatedChannel withoutSlAndPkey() {
+        carriesSlAndPkey = false;
+        return this;
+    }
+
+    /** Takes the device away: from now on every call throws {@link ChannelLostException}. */
+    public void lose() {
+        lost = true;
+    }
+
+    @Override
+    public LocalPort localPort() {
+        checkPresent();
+        SubnetManager manager = courier.manager;
+        int smLid = manager.lid();
+        return new LocalPort(
+                "emulator",
+                local.port.number,
+                local.port.portGuid(),
+                Endpoint.GID_PREFIX,
+                local.visibleLid(),
+                local.configured ? smLid : 0,
+                manager.sl,
+                Arrays.stream(local.pkeys).boxed().toList(),
+                local.managementPkeyIndex());
+    }
+
+    @Override
+    public int windowMax() {
+        return WINDOW_MAX;
+    }
+
+    @Override
+    public void send(MadAddress to, DirectBuffer buffer, int offset, int length, int timeoutMs) {
+        checkPresent();
+        Exchange exchange = take(to);
+        int copied = Math.min(length, Packet.MAD_BYTES);
+        buffer.getBytes(offset, exchange.mad.bytes, 0, copied);
+        exchange.mad.zero(copied, Packet.MAD_BYTES - copied);
+        exchange.mad.put(8, 4, id);
+        exchange.timeoutNanos = timeoutMs * 1_000_000L;
+        batch.add(exchange);
+    }
+
+    @Override
+    public void flush() {
+        checkPresent();
+        if (batch.isEmpty()) {
+            return;
+        }
+        long now = timeline.hold();
+        try {
+            for (Exchange exchange; (exchange = batch.poll()) != null; ) {
+                courier.dispatch(exchange, now);
+            }
+        } finally {
+            timeline.release();
+        }
+    }
+
+    @Override
+    public int poll(MadReceiver receiver) {
+        checkPresent();
+        timeline.now();
+        int count = Math.min(arrived.size(), POLL_BATCH);
+        for (int i = 0; i < count; i++) {
+            Exchange exchange = arrived.remove();
+            land(exchange);
+            if (exchange.step == Exchange.Step.REPLY) {
+                Packet reply = exchange.longReply != null ? exchange.longReply : exchange.mad;
+                view.wrap(reply.bytes, 0, reply.length);
+                receiver.onReply(exchange.address, view, 0, reply.length);
+            } else {
+                receiver.onFailure(exchange.mad.tid(), exchange.failure);
+            }
+            recycle(exchange);
+        }
+        return count;
+    }
+
+    /** It can fall short, since a request's fate is decided only when it reaches its node: poll, and ask again. */
+    @Override
+    public long nanosUntilReply() {
+        long now = timeline.now();
+        if (lost || !arrived.isEmpty()) {
+            return 0;
+        }
+        return scheduled == 0 ? Long.MAX_VALUE : timeline.nextDueNanos() - now;
+    }
+
+    /** Counts a request as in flight. */
+    void launch(Exchange exchange) {
+        EmulatedNode node = exchange.countedAgainst;
+        int toNode = 0;
+        if (node != null) {
+            if (node.index >= inFlightByNode.length) {
+                inFlightByNode = Arrays.copyOf(inFlightByNode, node.subnet.nodes.size());
+            }
+            toNode = ++inFlightByNode[node.index];
+        }
+        exchange.inFlight = true;
+        smpsInFlight += exchange.mad.isSmp() ? 1 : 0;
+        audit.noteInFlight(++inFlight, toNode, smpsInFlight);
+    }
+
+    void proceed(Exchange exchange, Exchange.Step step, long dueNanos, long nowNanos) {
+        exchange.step = step;
+        scheduled++;
+        if (dueNanos <= nowNanos) {
+            onDue(exchange);
+        } else {
+            timeline.schedule(dueNanos, exchange);
+        }
+    }
+
+    void onDue(Exchange exchange) {
+        scheduled--;
+        switch (exchange.step) {
+            case REACH_NODE -> courier.arriveLater(exchange);
+            case REPLY, FAIL -> arrived.add(exchange);
+            case VANISH -> {
+                land(exchange);
+                recycle(exchange);
+            }
+        }
+    }
+
+    Exchange copyOf(Exchange reply) {
+        Exchange copy = take(reply.address);
+        System.arraycopy(reply.mad.bytes, 0, copy.mad.bytes, 0, Packet.MAD_BYTES);
+        copy.longReply = reply.longReply;
+        return copy;
+    }
+
+    private void land(Exchange exchange) {
+        if (exchange.inFlight) {
+            exchange.inFlight = false;
+            inFlight--;
+            smpsInFlight -= exchange.mad.isSmp() ? 1 : 0;
+            if (exchange.countedAgainst != null) {
+                inFlightByNode[exchange.countedAgainst.index]--;
+            }
+        }
+    }
+
+    private Exchange take(MadAddress address) {
+        Exchange exchange = free.isEmpty() ? new Exchange(this) : free.pop();
+        exchange.address.set(address.lid(), address.qp(), address.sl(), address.pkeyIndex());
+        return exchange;
+    }
+
+    private void recycle(Exchange exchange) {
+        exchange.longReply = null;
+        free.push(exchange);
+    }
+
+    private void checkPresent() {
+        if (lost) {
+            throw new ChannelLostException("The emulated device was removed.");
+        }
+    }
+}

@@ -1,0 +1,280 @@
+package org.fabtally.emulator;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.fabtally.emulator.Flow.Demand;
+import org.fabtally.emulator.blueprint.Blueprint;
+import org.fabtally.model.Counter;
+import org.fabtally.model.LinkRate;
+import org.fabtally.model.PortKey;
+import org.fabtally.model.Speed;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A port of an emulated fabric, and what can be done to it and its cable. On a switch, all that concerns addresses
+ * (LID, keys, redirection) belongs to port 0, whichever port is asked.
+ */
+public final class EmulatedPort {
+    final EmulatedNode node;
+    final int number;
+    private final Endpoint endpoint;
+    private final Flow sent = new Flow();
+    private final Flow received = new Flow();
+
+    @Nullable
+    EmulatedPort peer;
+
+    @Nullable
+    Ledger ledger;
+
+    long @Nullable [] lastRead;
+    LinkRate rate = Blueprint.HDR_4X;
+    LinkRate supported = Blueprint.HDR_4X;
+    boolean up;
+    boolean active;
+    boolean disabled;
+    boolean countersRefused;
+    private boolean pulled;
+    private Demand demand;
+
+    EmulatedPort(EmulatedNode node, int number, @Nullable EmulatedPort portZero) {
+        this.node = node;
+        this.number = number;
+        this.demand = number == 0 ? Demand.IDLE : Demand.BUSY;
+        this.endpoint = portZero != null ? portZero.endpoint : new Endpoint(node, this);
+    }
+
+    public PortKey key() {
+        return new PortKey(node.guid(), number);
+    }
+
+    /** The far end of the cable, even while it is pulled. */
+    public Optional<EmulatedPort> peer() {
+        return Optional.ofNullable(peer);
+    }
+
+    public boolean isUp() {
+        node.subnet.timeline.now();
+        return up;
+    }
+
+    public LinkRate rate() {
+        node.subnet.timeline.now();
+        return rate;
+    }
+
+    /** Zero until the subnet manager has given one. */
+    public int lid() {
+        node.subnet.timeline.now();
+        return endpoint.visibleLid();
+    }
+
+    public long portGuid() {
+        return node.plan.portGuid(number) - node.guid() + node.shownGuid;
+    }
+
+    /** Sends exactly this much, or all that the link carries if that is less. The far end receives it. */
+    public void setTraffic(double bytesPerSecond) {
+        offer(new Demand(0, 0, Math.max(0, bytesPerSecond)));
+    }
+
+    /** Sends in idle, steady and bursty phases between two shares of the link. The default is 0 to 1. */
+    public void setLoad(double least, double most) {
+        if (least < 0 || most < least || most > 1) {
+            throw new IllegalArgumentException("Not a range of shares: " + least + " to " + most);
+        }
+        offer(new Demand(least, most - least, -1));
+    }
+
+    /** Counts this much more in this one counter. The amount is unsigned; data comes in multiples of 4 bytes. */
+    public void add(Counter counter, long amount) {
+        if (counter.unit() == Counter.Unit.BYTES && (amount & 3) != 0) {
+            throw new IllegalArgumentException("Hardware counts data in fours of bytes, not " + amount);
+        }
+        change(() -> ledger().add(counter.id(), counter.unit() == Counter.Unit.BYTES ? amount >>> 2 : amount));
+    }
+
+    /** Counts errors or wait ticks evenly, while the link is active and traffic is not stopped. */
+    public void setCounterRate(Counter counter, double perSecond) {
+        if (perSecond < 0 || counter.unit() == Counter.Unit.BYTES || counter.unit() == Counter.Unit.PACKETS) {
+            throw new IllegalArgumentException("Cannot count " + perSecond + " " + counter.label() + " a second");
+        }
+        change(() -> ledger().setRate(node.subnet.timeline.now(), counter.id(), perSecond));
+    }
+
+    /** Waits for credits for this share of the time, in ticks that suit the link's present rate. */
+    public void setWaitShare(double share) {
+        change(() -> setCounterRate(Counter.TRANSMIT_WAIT, share * rate.bytesPerSecond() / bytesPerTick()));
+    }
+
+    /** Clears counters of both widths, as another tool would. With no arguments, all of them. */
+    public void clearCounters(Counter... counters) {
+        change(() -> {
+            long[] counts = node.subnet.scratch;
+            count(node.subnet.timeline.now(), counts);
+            for (Counter counter : counters.length == 0 ? Counter.ALL : List.of(counters)) {
+                ledger().narrowZero[counter.id()] = counts[counter.id()];
+                ledger().wideZero[counter.id()] = counts[counter.id()];
+            }
+        });
+    }
+
+    /** Answers "attribute not supported" for this port's counters alone. */
+    public void refuseCounters(boolean refuse) {
+        change(() -> countersRefused = refuse);
+    }
+
+    /** Takes the link down. Both ends count LinkDowned. */
+    public void pullCable() {
+        changeLink(() -> pulled = true);
+    }
+
+    public void restoreCable() {
+        changeLink(() -> {
+            pulled = false;
+            if (peer != null) {
+                peer.pulled = false;
+            }
+        });
+    }
+
+    /** Switches the port off as an administrator would: it reads Disabled, and its far end Polling. */
+    public void setDisabled(boolean off) {
+        changeLink(() -> disabled = off);
+    }
+
+    /** Runs the link at another rate, without taking it down. Its ends keep supporting the better one. */
+    public void setLinkRate(LinkRate newRate) {
+        change(() -> {
+            boolean better = newRate.bytesPerSecond() > supported.bytesPerSecond();
+            List<EmulatedPort> ends = peer == null ? List.of(this) : List.of(this, peer);
+            for (EmulatedPort end : ends) {
+                end.rate = newRate;
+                end.supported = better ? newRate : end.supported;
+            }
+            ends.forEach(EmulatedPort::restartTraffic);
+        });
+    }
+
+    /** What this end alone says it supports, as a newer switch does that faces an older adapter. */
+    public void setSupportedRate(LinkRate best) {
+        change(() -> supported = best);
+    }
+
+    /** The P_Key table from index 0. The default is 0xFFFF alone. */
+    public void setPkeys(int... pkeys) {
+        change(() -> endpoint.pkeys = pkeys.clone());
+    }
+
+    /** At level 1 the key is hidden from those who lack it; at 2 and 3 their Gets are ignored. */
+    public void setMKey(long key, int level) {
+        change(() -> {
+            endpoint.mKey = key;
+            endpoint.mKeyLevel = level;
+        });
+    }
+
+    /** Sends PerfMgt requests from each address to the next. Only the last one serves counters, and clears. */
+    public void redirect(Redirect... hops) {
+        change(() -> node.subnet.redirections.set(endpoint, List.of(hops), false));
+    }
+
+    /** The last address sends requests back to the first, so none serves. */
+    public void redirectInLoop(Redirect... hops) {
+        change(() -> node.subnet.redirections.set(endpoint, List.of(hops), true));
+    }
+
+    /** The port's own address serves again, and the others fall silent. */
+    public void withdrawRedirect() {
+        redirect();
+    }
+
+    Endpoint endpoint() {
+        return endpoint;
+    }
+
+    boolean ownsLid() {
+        return endpoint.port == this;
+    }
+
+    boolean canLink() {
+        return node.powered && !disabled && (number == 0 || (peer != null && !pulled));
+    }
+
+    /** PortSamplesControl's tick: switches from HDR on count in 8 bytes, older ones in 32 for each lane. */
+    int tick() {
+        return supported.speed().compareTo(Speed.HDR) >= 0 ? 7 : 31;
+    }
+
+    private int bytesPerTick() {
+        return tick() == 7 ? 8 : 32 * rate.width();
+    }
+
+    Ledger ledger() {
+        if (ledger == null) {
+            ledger = new Ledger(active && node.subnet.trafficFlows);
+        }
+        return ledger;
+    }
+
+    /** Everything ever counted, by counter id, with data in words. */
+    void count(long nowNanos, long[] counts) {
+        Arrays.fill(counts, 0);
+        sent.count(nowNanos, Flow.SENT, counts);
+        received.count(nowNanos, Flow.RECEIVED, counts);
+        if (ledger != null) {
+            ledger.addTo(nowNanos, counts);
+        }
+    }
+
+    /** Makes what this port sends, and so what its far end receives, follow the link's present state. */
+    void restartTraffic() {
+        Subnet subnet = node.subnet;
+        long now = subnet.timeline.now();
+        boolean flowing = active && subnet.trafficFlows;
+        Demand offered = flowing ? demand : Demand.NONE;
+        long seed = mix(mix(subnet.seed ^ mix(node.guid())) + number);
+        Flow farEnd = peer != null ? peer.received : received;
+        sent.change(now, offered, seed, rate.bytesPerSecond(), bytesPerTick(), subnet.scratch);
+        farEnd.change(now, offered, seed, rate.bytesPerSecond(), bytesPerTick(), subnet.scratch);
+        if (ledger != null) {
+            ledger.setRunning(now, flowing);
+        }
+    }
+
+    void removeCable() {
+        EmulatedPort other = peer;
+        if (other != null) {
+            pullCable();
+            for (EmulatedPort end : List.of(this, other)) {
+                end.peer = null;
+                end.pulled = false;
+            }
+        }
+    }
+
+    private void offer(Demand newDemand) {
+        change(() -> {
+            demand = newDemand;
+            restartTraffic();
+        });
+    }
+
+    private void changeLink(Runnable step) {
+        change(() -> {
+            step.run();
+            node.subnet.settle(this);
+        });
+    }
+
+    private void change(Runnable step) {
+        node.subnet.timeline.atOnce(step);
+    }
+
+    private static long mix(long value) {
+        long mixed = (value ^ value >>> 32) * 0x9E3779B97F4A7C15L;
+        mixed = (mixed ^ mixed >>> 29) * 0xBF58476D1CE4E5B9L;
+        return mixed ^ mixed >>> 32;
+    }
+}

@@ -1,0 +1,63 @@
+package org.fabtally.emulator;
+
+import org.jspecify.annotations.Nullable;
+
+/** The addressable side of a port that owns a LID: port 0 of a switch, or any port of another node. */
+final class Endpoint {
+    static final long GID_PREFIX = 0xFE80_0000_0000_0000L;
+    static final int MEMBER_BITS = 0x7FFF;
+    static final int FULL_MEMBER = 0x8000;
+    static final int MANAGEMENT_PKEY = 0xFFFF;
+
+    private static final int[] USUAL_PKEYS = {MANAGEMENT_PKEY};
+
+    final EmulatedPort port;
+    final EmulatedNode node;
+    int lid;
+    int lmc;
+
+    /** Whether a subnet manager has given the port its LID since power came on. */
+    boolean configured;
+
+    /** Endpoints reach each other by LID when they are on the same island. */
+    int island;
+
+    int[] pkeys = USUAL_PKEYS;
+    long mKey;
+    int mKeyLevel;
+    Redirections.@Nullable Chain redirection;
+
+    Endpoint(EmulatedNode node, EmulatedPort port) {
+        this.node = node;
+        this.port = port;
+    }
+
+    int visibleLid() {
+        return configured ? lid : 0;
+    }
+
+    boolean holds(int anyLid) {
+        return anyLid >= lid && anyLid < lid + (1 << lmc);
+    }
+
+    /** Two limited members of a partition cannot talk. */
+    boolean accepts(int pkey) {
+        for (int own : pkeys) {
+            if ((own & MEMBER_BITS) == (pkey & MEMBER_BITS) && ((own | pkey) & FULL_MEMBER) != 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    int managementPkeyIndex() {
+        int limited = 0;
+        for (int i = 0; i < pkeys.length; i++) {
+            if (pkeys[i] == MANAGEMENT_PKEY) {
+                return i;
+            }
+            limited = pkeys[i] == MEMBER_BITS ? i : limited;
+        }
+        return limited;
+    }
+}

@@ -1,0 +1,63 @@
+package org.fabtally.emulator;
+
+import org.fabtally.model.Counter;
+
+/**
+ * What has happened to a port's counters besides traffic: errors and clears. Most ports never need one. Arrays go by
+ * counter id, and data is in words.
+ */
+final class Ledger {
+    private final long[] added = new long[Counter.COUNT];
+    private final double[] perSecond = new double[Counter.COUNT];
+    private final long[] sinceNanos = new long[Counter.COUNT];
+
+    /** The part of an event that had built up when its rate last changed. */
+    private final double[] carried = new double[Counter.COUNT];
+
+    /** The true counts at which the registers were last cleared. */
+    final long[] narrowZero = new long[Counter.COUNT];
+
+    final long[] wideZero = new long[Counter.COUNT];
+
+    private boolean running;
+
+    Ledger(boolean running) {
+        this.running = running;
+    }
+
+    void add(int id, long amount) {
+        added[id] = saturatedSum(added[id], amount);
+    }
+
+    void setRate(long nowNanos, int id, double rate) {
+        double accrued = accrued(nowNanos, id);
+        add(id, (long) accrued);
+        carried[id] = accrued - Math.floor(accrued);
+        sinceNanos[id] = nowNanos;
+        perSecond[id] = rate;
+    }
+
+    /** Rates count only while traffic flows. */
+    void setRunning(long nowNanos, boolean nowRunning) {
+        for (int id = 0; id < Counter.COUNT; id++) {
+            setRate(nowNanos, id, perSecond[id]);
+        }
+        running = nowRunning;
+    }
+
+    void addTo(long nowNanos, long[] counts) {
+        for (int id = 0; id < Counter.COUNT; id++) {
+            long byRate = perSecond[id] == 0 ? 0 : (long) accrued(nowNanos, id);
+            counts[id] = saturatedSum(counts[id] + byRate, added[id]);
+        }
+    }
+
+    private double accrued(long nowNanos, int id) {
+        return carried[id] + (running ? perSecond[id] * (nowNanos - sinceNanos[id]) / 1e9 : 0);
+    }
+
+    private static long saturatedSum(long a, long b) {
+        long sum = a + b;
+        return Long.compareUnsigned(sum, a) < 0 ? -1 : sum;
+    }
+}

@@ -1,0 +1,38 @@
+package org.fabtally.emulator;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.fabtally.model.Counter;
+import org.jspecify.annotations.Nullable;
+
+/** The registers that go with a set of capabilities. Immutable, and shared by all nodes that have that set. */
+final class RegisterFile {
+    private static final Map<Capabilities, RegisterFile> KNOWN = new ConcurrentHashMap<>();
+
+    final Capabilities capabilities;
+    final Register[] narrow;
+    final Register[] wide;
+
+    private RegisterFile(Capabilities capabilities) {
+        this.capabilities = capabilities;
+        this.narrow = Register.narrow(capabilities).toArray(Register[]::new);
+        this.wide = Register.wide(capabilities).toArray(Register[]::new);
+    }
+
+    static RegisterFile of(Capabilities capabilities) {
+        return KNOWN.computeIfAbsent(capabilities, RegisterFile::new);
+    }
+
+    @Nullable
+    Register widest(Counter counter) {
+        for (Register[] attribute : List.of(wide, narrow)) {
+            for (Register register : attribute) {
+                if (register.counter() == counter) {
+                    return register;
+                }
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,124 @@
+package org.fabtally.emulator;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.fabtally.model.Counter;
+
+/** The state that all parts of one fabric share, and the rules by which its links come and go. */
+final class Subnet {
+    final long seed;
+    final Timeline timeline;
+    final SplittableRandom random;
+    final List<EmulatedNode> nodes = new ArrayList<>();
+    final Lids lids = new Lids();
+    final Redirections redirections = new Redirections(lids);
+    final long[] scratch = new long[Counter.COUNT];
+
+    boolean trafficFlows = true;
+    boolean managerPresent = true;
+    long activationNanos;
+    boolean remembersReads;
+
+    private boolean islandsStale = true;
+
+    Subnet(long seed, LongSupplier nanoClock) {
+        this.seed = seed;
+        this.timeline = new Timeline(nanoClock);
+        this.random = new SplittableRandom(seed);
+    }
+
+    void forEachPort(Consumer<EmulatedPort> action) {
+        nodes.forEach(node -> node.ports().forEach(action));
+    }
+
+    List<Endpoint> endpoints() {
+        List<Endpoint> endpoints = new ArrayList<>();
+        forEachPort(port -> {
+            if (port.ownsLid() && port.endpoint().lid != 0) {
+                endpoints.add(port.endpoint());
+            }
+        });
+        return endpoints;
+    }
+
+    /** Brings a link up or down to match its cable and the power at its ends. Call with the timeline held. */
+    void settle(EmulatedPort port) {
+        EmulatedPort peer = port.peer != null ? port.peer : port;
+        boolean up = port.canLink() && peer.canLink();
+        if (up == port.up) {
+            return;
+        }
+        long now = timeline.now();
+        for (EmulatedPort end : peer == port ? List.of(port) : List.of(port, peer)) {
+            end.up = up;
+            end.active = false;
+            end.node.linkChangedNanos = now;
+            if (!up && end.node.powered) {
+                end.ledger().add(Counter.LINK_DOWNED.id(), 1);
+            }
+        }
+        islandsStale = true;
+        if (!up) {
+            port.restartTraffic();
+            peer.restartTraffic();
+        } else if (activationNanos == 0) {
+            activate(port);
+        } else {
+            timeline.at(now + activationNanos, () -> activate(port));
+        }
+    }
+
+    /** What a subnet manager does for a link that has come up. */
+    void activate(EmulatedPort port) {
+        if (!managerPresent || !port.up || port.active) {
+            return;
+        }
+        EmulatedPort peer = port.peer != null ? port.peer : port;
+        for (EmulatedPort end : List.of(port, peer)) {
+            end.active = true;
+            Endpoint endpoint = end.endpoint();
+            endpoint.configured = true;
+            if (endpoint.lid == 0) {
+                lids.giveAny(endpoint);
+            }
+        }
+        islandsStale = true;
+        port.restartTraffic();
+        peer.restartTraffic();
+    }
+
+    /** Whether a LID-routed packet gets from one to the other: over active links, and through switches only. */
+    boolean connects(Endpoint from, Endpoint to) {
+        if (islandsStale) {
+            findIslands();
+        }
+        return from.island == to.island && from.island != 0;
+    }
+
+    private void findIslands() {
+        List<Endpoint> endpoints = endpoints();
+        endpoints.forEach(endpoint -> endpoint.island = 0);
+        int islands = 0;
+        ArrayDeque<Endpoint> frontier = new ArrayDeque<>();
+        for (Endpoint start : endpoints) {
+            if (start.island == 0 && start.port.active) {
+                start.island = ++islands;
+                frontier.add(start);
+            }
+            while (!frontier.isEmpty()) {
+                Endpoint at = frontier.remove();
+                for (EmulatedPort exit : at.node.isSwitch ? at.node.ports() : List.of(at.port)) {
+                    if (exit.active && exit.peer != null && exit.peer.endpoint().island == 0) {
+                        exit.peer.endpoint().island = islands;
+                        frontier.add(exit.peer.endpoint());
+                    }
+                }
+            }
+        }
+        islandsStale = false;
+    }
+}

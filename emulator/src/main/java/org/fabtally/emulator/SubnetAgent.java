@@ -1,0 +1,80 @@
+package org.fabtally.emulator;
+
+import org.fabtally.emulator.blueprint.NodePlan.Product;
+
+/** Answers SMPs for every node. It changes nothing: a Set is counted and refused. */
+final class SubnetAgent {
+    private static final int M_KEY = 24;
+    private static final int DATA = 64;
+    private static final int DATA_BYTES = 64;
+
+    private final NodeAttributes attributes;
+    private final Audit audit;
+
+    SubnetAgent(NodeAttributes attributes, Audit audit) {
+        this.attributes = attributes;
+        this.audit = audit;
+    }
+
+    /** Writes the reply's attribute over the request's, and returns the status. */
+    int serve(Packet mad, EmulatedPort entry) {
+        Endpoint endpoint = entry.endpoint();
+        EmulatedNode node = entry.node;
+        boolean knowsKey = endpoint.mKey == 0 || mad.get(M_KEY, 8) == endpoint.mKey;
+        if (!knowsKey && (endpoint.mKeyLevel >= 2 || mad.method() == Request.SET)) {
+            audit.note(Audit.Incident.WRONG_M_KEY);
+            return Packet.NO_REPLY;
+        }
+        if (mad.method() != Request.GET) {
+            return mad.method() == Request.SET ? Packet.ATTRIBUTE_UNSUPPORTED : Packet.METHOD_UNSUPPORTED;
+        }
+        if (node.refuses(Request.LID_SMP, mad.attribute())) {
+            return Packet.ATTRIBUTE_UNSUPPORTED;
+        }
+        mad.zero(DATA, DATA_BYTES);
+        switch (mad.attribute()) {
+            case Request.NODE_DESCRIPTION -> node.writeDescription(mad, DATA);
+            case Request.NODE_INFO -> attributes.writeNodeInfo(mad, DATA, entry);
+            case Request.SWITCH_INFO -> {
+                if (!node.isSwitch) {
+                    return Packet.ATTRIBUTE_UNSUPPORTED;
+                }
+                attributes.writeSwitchInfo(mad, DATA, node);
+            }
+            case Request.PORT_INFO, Request.MELLANOX_PORT_INFO -> {
+                return servePortInfo(mad, entry, knowsKey || endpoint.mKeyLevel == 0);
+            }
+            case Request.PKEY_TABLE -> {
+                EmulatedPort port = node.isSwitch ? node.portOrNull(mad.modifier() >>> 16) : entry;
+                int block = mad.modifier() & 0xFFFF;
+                if (port == null || block >= NodeAttributes.pkeyBlocks(port)) {
+                    return Packet.BAD_FIELD;
+                }
+                attributes.writePkeyBlock(mad, DATA, port, block);
+            }
+            default -> {
+                return Packet.ATTRIBUTE_UNSUPPORTED;
+            }
+        }
+        return 0;
+    }
+
+    private int servePortInfo(Packet mad, EmulatedPort entry, boolean showsKey) {
+        EmulatedNode node = entry.node;
+        // Bit 31 only says that the asker knows extended speeds.
+        int number = mad.modifier() & Integer.MAX_VALUE;
+        EmulatedPort port = number == 0 && !node.isSwitch ? entry : node.portOrNull(number);
+        if (port == null) {
+            return Packet.BAD_FIELD;
+        }
+        if (mad.attribute() == Request.PORT_INFO) {
+            attributes.writePortInfo(mad, DATA, port, entry.number);
+            mad.put64(DATA, showsKey && port == entry.endpoint().port ? port.endpoint().mKey : 0);
+        } else if (node.plan.product().vendorId() == Product.MELLANOX) {
+            RateCodes.writeMellanoxPortInfo(mad, DATA, port);
+        } else {
+            return Packet.ATTRIBUTE_UNSUPPORTED;
+        }
+        return 0;
+    }
+}

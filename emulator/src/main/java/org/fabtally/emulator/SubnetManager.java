@@ -1,0 +1,118 @@
+package org.fabtally.emulator;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The emulated subnet manager: it gives out LIDs, makes links active, and answers SA queries. */
+public final class SubnetManager {
+    private final Subnet subnet;
+
+    Endpoint home;
+    int sl;
+    boolean cutsTables;
+    boolean guardsPkeyRecords;
+
+    SubnetManager(Subnet subnet, EmulatedPort port) {
+        this.subnet = subnet;
+        this.home = port.endpoint();
+    }
+
+    public int lid() {
+        subnet.timeline.now();
+        return home.lid;
+    }
+
+    /** Another manager takes over at this port. */
+    public void moveTo(EmulatedPort port) {
+        subnet.timeline.atOnce(() -> {
+            home = port.endpoint();
+            start();
+        });
+    }
+
+    /** The SA falls silent, links that come up stay in Init, and nodes that reboot get no LID. The rest keeps working. */
+    public void stop() {
+        subnet.timeline.atOnce(() -> subnet.managerPresent = false);
+    }
+
+    public void start() {
+        subnet.timeline.atOnce(() -> {
+            subnet.managerPresent = true;
+            subnet.forEachPort(subnet::activate);
+        });
+    }
+
+    /** How long a link that has come up stays in Init. The default is no time. */
+    public void setActivationDelay(Duration delay) {
+        subnet.activationNanos = delay.toNanos();
+    }
+
+    /** The service level that SA requests must use. */
+    public void setSl(int newSl) {
+        sl = newSl;
+    }
+
+    /** Ends tables at 256 bytes with a good status, as happens on ibsim. */
+    public void cutTables(boolean cut) {
+        cutsTables = cut;
+    }
+
+    /** Refuses P_KeyTable records to requests without the SA's key, which is 1, as OpenSM does. */
+    public void guardPkeyRecords(boolean guard) {
+        guardsPkeyRecords = guard;
+    }
+
+    /** A LID that no port holds or will be given, for a redirection or a move. */
+    public int spareLid() {
+        return subnet.lids.reserve();
+    }
+
+    /** Whoever held the LID gets a free one. */
+    public void setLid(EmulatedPort port, int lid) {
+        Endpoint endpoint = port.endpoint();
+        if (!Lids.isValid(lid, endpoint.lmc)) {
+            throw new IllegalArgumentException(lid + " is not a unicast base LID at LMC " + endpoint.lmc);
+        }
+        subnet.timeline.atOnce(() -> {
+            List<Endpoint> displaced = java.util.stream.IntStream.range(lid, lid + (1 << endpoint.lmc))
+                    .mapToObj(subnet.lids::holder)
+                    .filter(holder -> holder != null && holder != endpoint)
+                    .distinct()
+                    .toList();
+            displaced.forEach(subnet.lids::release);
+            subnet.lids.release(endpoint);
+            subnet.lids.give(endpoint, lid);
+            displaced.forEach(subnet.lids::giveAny);
+        });
+    }
+
+    public void swapLids(EmulatedPort a, EmulatedPort b) {
+        if (a.endpoint().lmc != b.endpoint().lmc || a.endpoint().lid == 0 || b.endpoint().lid == 0) {
+            throw new IllegalArgumentException("Both ports need a LID, and the same LMC");
+        }
+        subnet.timeline.atOnce(() -> rotate(List.of(a.endpoint(), b.endpoint())));
+    }
+
+    /** Gives every port the LID of another with its LMC, in a seeded order: the worst that a new manager can do. */
+    public void renumber() {
+        subnet.timeline.atOnce(() -> {
+            List<Endpoint> endpoints = subnet.endpoints();
+            Collections.shuffle(endpoints, new Random(subnet.random.nextLong()));
+            endpoints.stream()
+                    .collect(Collectors.groupingBy(endpoint -> endpoint.lmc, TreeMap::new, Collectors.toList()))
+                    .values()
+                    .forEach(this::rotate);
+        });
+    }
+
+    private void rotate(List<Endpoint> endpoints) {
+        int[] lids = endpoints.stream().mapToInt(endpoint -> endpoint.lid).toArray();
+        for (int i = 0; i < lids.length; i++) {
+            subnet.lids.give(endpoints.get(i), lids[(i + 1) % lids.length]);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package org.fabtally.emulator.blueprint;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import org.fabtally.model.FabtallyException;
+import org.fabtally.model.text.Printable;
+import org.fabtally.model.text.UserText;
+import org.tukaani.xz.XZInputStream;
+
+/** Makes a blueprint from what a user gives to {@code --emulate}. */
+public final class Blueprints {
+    /** Unpacked. The largest subnet prints about 40 MB. */
+    static final int FILE_BYTES_MAX = 128 << 20;
+
+    private static final String WHAT = "the topology file";
+    private static final int XZ_MEMORY_KIB_MAX = 128 << 10;
+    private static final int LINE_CHARS_MAX = 1000;
+    private static final Pattern FAT_TREE = Pattern.compile("(?i)fat[-_]?tree:(.*)");
+
+    /** Colours and cursor moves, window titles, other escapes, then stray control characters. */
+    private static final Pattern TERMINAL_CODES = Pattern.compile(
+            "\\e\\[[0-?]*[ -/]*[@-~]|\\e][^\\a\\e]*(?:\\a|\\e\\\\)|\\e[ -/]*[0-~]|[\\x00-\\x08\\x0b-\\x1f\\x7f]");
+
+    private Blueprints() {}
+
+    /** Takes {@code fat-tree:RADIX} or a file: ibnetdiscover's output or ibsim's input, perhaps in xz or gzip. */
+    public static Blueprint load(String spec) {
+        Matcher fatTree = FAT_TREE.matcher(spec.strip());
+        if (fatTree.matches()) {
+            String radix = fatTree.group(1).strip();
+            return fatTree(radix.matches("\\d{1,9}") ? Integer.parseInt(radix) : 0, radix);
+        }
+        try {
+            return read(Path.of(spec));
+        } catch (InvalidPathException e) {
+            throw new FabtallyException(
+                    "Cannot emulate '%s': give a topology file or fat-tree:RADIX.".formatted(Printable.of(spec)), e);
+        }
+    }
+
+    public static Blueprint fatTree(int radix) {
+        return fatTree(radix, Integer.toString(radix));
+    }
+
+    private static Blueprint fatTree(int radix, String asTyped) {
+        if (radix < 2 || radix > FatTree.RADIX_MAX || radix % 2 != 0) {
+            throw new FabtallyException(
+                    "Cannot emulate fat-tree:%s: the radix must be an even number from 2 to %d, the most that one subnet has LIDs for."
+                            .formatted(Printable.of(asTyped), FatTree.RADIX_MAX));
+        }
+        return FatTree.of(radix);
+    }
+
+    public static Blueprint read(Path file) {
+        try (InputStream raw = new BufferedInputStream(Files.newInputStream(file));
+                InputStream in = unpacked(raw)) {
+            return parse(UserText.read(in, WHAT + " " + file, FILE_BYTES_MAX), file.toString());
+        } catch (java.io.EOFException e) {
+            throw new FabtallyException(
+                    "Cannot read %s %s: the compressed data is cut short. Copy the file again.".formatted(WHAT, file),
+                    e);
+        } catch (IOException e) {
+            throw UserText.cannotRead(file, WHAT, e);
+        }
+    }
+
+    /** Reads a file's text. Messages call it by the name of its source. */
+    public static Blueprint parse(String text, String source) {
+        Draft draft = new Draft(source);
+        RecordFormat records = new RecordFormat(draft);
+        PortListFormat portList = new PortListFormat(draft);
+        text.lines().forEachOrdered(raw -> {
+            draft.nextLine();
+            if (raw.length() <= LINE_CHARS_MAX) {
+                String line = withoutTerminalCodes(raw);
+                if (!portList.read(line)) {
+                    records.read(line);
+                }
+            }
+        });
+        return draft.finish();
+    }
+
+    private static String withoutTerminalCodes(String line) {
+        return TERMINAL_CODES
+                .matcher(line)
+                .replaceAll("")
+                .replace('\u00A0', ' ')
+                .strip();
+    }
+
+    /** By content, because a file's name often lies. */
+    private static InputStream unpacked(InputStream in) throws IOException {
+        in.mark(2);
+        int magic = in.read() << 8 | in.read();
+        in.reset();
+        return switch (magic) {
+            case 0x1F8B -> new GZIPInputStream(in);
+            case 0xFD37 -> new XZInputStream(in, XZ_MEMORY_KIB_MAX);
+            default -> in;
+        };
+    }
+}
