@@ -35,15 +35,11 @@ final class WorkerDriver implements LoopThread.Body {
     }
 
     void runTask(Runnable task) {
-        try {
-            // Tasks run before the turn, and the worker must hear of the channel before anything else.
-            if (channel == null) {
-                adopt();
-            }
-            task.run();
-        } catch (ChannelLostException e) {
-            lose(e);
+        // Tasks run before the turn, and the worker must hear of the channel before anything else.
+        if (channel == null) {
+            survivingLoss(this::adopt);
         }
+        survivingLoss(task);
     }
 
     @Override
@@ -83,6 +79,14 @@ final class WorkerDriver implements LoopThread.Body {
         reasonGiven = "";
         worker.onOpened(opened);
         return opened;
+    }
+
+    private void survivingLoss(Runnable action) {
+        try {
+            action.run();
+        } catch (ChannelLostException e) {
+            lose(e);
+        }
     }
 
     private void lose(ChannelLostException loss) {

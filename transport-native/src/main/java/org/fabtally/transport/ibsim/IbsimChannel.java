@@ -21,7 +21,7 @@ final class IbsimChannel implements OpenChannel {
 
     private static final int BATCH_MAX = 2 * WINDOW_MAX;
     private static final long FULL_SOCKET_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
-    private static final int GATHER_FROM_UNANSWERED = 24;
+    private static final int GATHER_FROM_UNANSWERED = 40;
     /** About half of what ibsim takes for a MAD, so that it never runs dry during a pause. */
     private static final long GATHER_NANOS_PER_MAD = 2000;
 

@@ -35,7 +35,10 @@ public final class AbstractSocketName {
     }
 
     private int errnoOf(int result) {
-        Reference.reachabilityFence(address);
-        return result == 0 ? 0 : Errno.last();
+        try {
+            return result == 0 ? 0 : Errno.last();
+        } finally {
+            Reference.reachabilityFence(address);
+        }
     }
 }

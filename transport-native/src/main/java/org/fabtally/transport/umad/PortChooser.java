@@ -22,9 +22,7 @@ final class PortChooser {
 
     /** The port for performance and SA requests. Throws {@link ChannelLostException} while its link is down. */
     HostPort choose() {
-        List<HostPort> candidates = candidates();
-        List<HostPort> usedBefore = only(candidates, port -> port.guid() != 0 && port.guid() == choice.lastPortGuid());
-        List<HostPort> linked = withLink(usedBefore.isEmpty() ? candidates : usedBefore);
+        List<HostPort> linked = withLink(eligible());
         List<HostPort> active = only(linked, HostPort::isActive);
         List<HostPort> best = active.isEmpty() ? linked : active;
         if (best.size() > 1) {
@@ -34,6 +32,13 @@ final class PortChooser {
                             .formatted(best.get(0).device(), best.get(0).number()));
         }
         return best.get(0);
+    }
+
+    /** The ports that fit the choice, whatever their state. There is at least one. */
+    List<HostPort> eligible() {
+        List<HostPort> candidates = candidates();
+        List<HostPort> usedBefore = only(candidates, port -> port.guid() != 0 && port.guid() == choice.lastPortGuid());
+        return usedBefore.isEmpty() ? candidates : usedBefore;
     }
 
     /** After a loss no other port will do: it could lead to another fabric. */
@@ -74,7 +79,7 @@ final class PortChooser {
                     .formatted(device == null ? "This host" : device, number, list(onDevice)));
         }
         List<HostPort> candidates = named.stream()
-                .filter(port -> port.isInfiniBand() && !port.device().equals(choice.smiDevice()))
+                .filter(HostPort::isInfiniBand)
                 .map(port -> parentOf(port).orElse(port))
                 .distinct()
                 .toList();
@@ -85,7 +90,8 @@ final class PortChooser {
                     + list(ports)
                     + "\nEthernet (RoCE) has no fabric counters to read. Use a port on the InfiniBand fabric.");
         }
-        return candidates;
+        List<HostPort> besideSmi = only(candidates, port -> !port.device().equals(choice.smiDevice()));
+        return besideSmi.isEmpty() ? candidates : besideSmi;
     }
 
     private List<HostPort> portsOfDevice(String device) {

@@ -1,5 +1,6 @@
 package org.fabtally.transport.umad;
 
+import org.fabtally.transport.ChannelLostException;
 import org.fabtally.transport.ChannelSource;
 import org.fabtally.transport.OpenChannel;
 import org.fabtally.transport.PortChoice;
@@ -26,7 +27,7 @@ public final class UmadSource implements ChannelSource {
     @Override
     public OpenChannel open() {
         PortChooser chooser = new PortChooser(choice, host.ports());
-        HostPort port = opened == null ? chooser.choose() : chooser.findAgain(opened);
+        HostPort port = opened == null ? choose(chooser) : chooser.findAgain(opened);
         OpenPort attachment = OpenPort.open(host, port, chooser.smiOf(port), choice.pkeyIndex());
         opened = port;
         // The kernel, and so epoll, does not know a descriptor that ibsim's preload library made up.
@@ -40,5 +41,17 @@ public final class UmadSource implements ChannelSource {
         return System.getenv().getOrDefault("LD_PRELOAD", "").contains("umad2sim")
                 ? "ibsim, through its preload library"
                 : "the InfiniBand adapter's driver";
+    }
+
+    /** A missing module or permission is reported now, and not whenever the link happens to come up. */
+    private HostPort choose(PortChooser chooser) {
+        try {
+            return chooser.choose();
+        } catch (ChannelLostException linkIsDown) {
+            HostPort likely = chooser.eligible().get(0);
+            OpenPort.open(host, likely, chooser.smiOf(likely), choice.pkeyIndex())
+                    .close();
+            throw linkIsDown;
+        }
     }
 }
