@@ -119,6 +119,18 @@ public final class SweepBlock {
             }
         }
 
+        /** Takes back this sweep's reading of a port, so that it is as the sweep before left it. */
+        public void forget(int slot) {
+            read[slot / Long.SIZE] &= ~(1L << slot);
+            carry(slot, before.readAtMs[slot], before.supported[slot]);
+            if (quality != ALL_CLEAN) {
+                quality[slot] = Quality.CLEAN;
+            }
+            for (int counterId = 0; counterId < totals.length; counterId++) {
+                setTotal(counterId, slot, before.totals[counterId][slot]);
+            }
+        }
+
         public SweepBlock build() {
             return new SweepBlock(totals, readAtMs, supported, read, quality);
         }

@@ -85,6 +85,11 @@ public final class Topology {
         return node == null || node.name().isEmpty() ? Guids.format(guid) : node.name();
     }
 
+    /** How messages name a port, such as {@code leaf1 port 3}. */
+    public String labelOf(PortKey port) {
+        return nameOf(port.guid()) + " port " + port.number();
+    }
+
     /** Ids run from zero up to this. */
     public int portCount() {
         return ports.length;

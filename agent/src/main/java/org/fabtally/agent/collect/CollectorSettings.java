@@ -1,6 +1,7 @@
 package org.fabtally.agent.collect;
 
 import java.time.Duration;
+import org.fabtally.agent.collect.request.Limits;
 
 /**
  * How the fabric is read.
@@ -36,11 +37,15 @@ public record CollectorSettings(
             4,
             4,
             0,
-            1024,
+            2048,
             false,
             Discovery.AUTO,
             ManagementKeys.NONE,
             NodeNames.NONE);
+
+    Limits limits() {
+        return new Limits(timeout.toNanos(), retries, window, nodeWindow, smpWindow, madsPerSecond);
+    }
 
     /** Where the topology comes from. */
     public enum Discovery {

@@ -1,0 +1,41 @@
+package org.fabtally.agent.collect;
+
+/** When sweeps are due. Loop thread only. */
+final class Cadence {
+    private final long intervalNanos;
+    private long dueNanos;
+    private boolean running;
+
+    Cadence(long intervalNanos) {
+        this.intervalNanos = intervalNanos;
+    }
+
+    /** The next sweep is due at once. */
+    void restart(long nowNanos) {
+        dueNanos = nowNanos;
+        running = false;
+    }
+
+    long nanosUntilDue(long nowNanos) {
+        return Math.max(0, dueNanos - nowNanos);
+    }
+
+    /** Returns how many turns had passed unused, as when the process was stopped. */
+    long onBegun(long nowNanos) {
+        long missed = running ? (nowNanos - dueNanos) / intervalNanos : 0;
+        dueNanos = running ? dueNanos + missed * intervalNanos : nowNanos;
+        return missed;
+    }
+
+    /**
+     * Returns how many turns the sweep overran. They are dropped: catching up would send a burst into a fabric that
+     * is already struggling. The first sweep also reads capabilities and confirms every LID, so it may take its time.
+     */
+    long onEnded(long nowNanos) {
+        long missed = (nowNanos - dueNanos) / intervalNanos;
+        boolean wasFirst = !running;
+        running = true;
+        dueNanos += (missed + 1) * intervalNanos;
+        return wasFirst ? 0 : missed;
+    }
+}

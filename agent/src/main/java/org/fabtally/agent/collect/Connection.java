@@ -1,0 +1,45 @@
+package org.fabtally.agent.collect;
+
+import org.fabtally.agent.collect.discovery.DirectedDiscovery;
+import org.fabtally.agent.collect.discovery.Discovery;
+import org.fabtally.agent.collect.discovery.FabricMap;
+import org.fabtally.agent.collect.discovery.SaDiscovery;
+import org.fabtally.agent.collect.request.Dispatcher;
+import org.fabtally.agent.collect.request.EventSink;
+import org.fabtally.agent.collect.sweep.SweepCycle;
+import org.fabtally.model.Topology;
+import org.jspecify.annotations.Nullable;
+
+/** What lives and dies with one open channel. After a loss the fabric is discovered afresh. Loop thread only. */
+final class Connection {
+    final Dispatcher dispatcher;
+    final FabricMap map = new FabricMap();
+
+    /** Null until the first discovery is done. */
+    @Nullable
+    SweepCycle cycle;
+
+    private final CollectorSettings settings;
+    private Discovery discovery;
+
+    Connection(Dispatcher dispatcher, CollectorSettings settings, Topology recorded, EventSink events) {
+        this.dispatcher = dispatcher;
+        this.settings = settings;
+        discovery = settings.discovery() == CollectorSettings.Discovery.SA
+                ? new SaDiscovery(dispatcher, map, settings.recheckSmps())
+                : new DirectedDiscovery(dispatcher, map, settings.keys(), recorded, settings.recheckSmps(), events);
+    }
+
+    Discovery discovery() {
+        return discovery;
+    }
+
+    void advanceDiscovery() {
+        if (settings.discovery() == CollectorSettings.Discovery.AUTO
+                && discovery instanceof DirectedDiscovery directed
+                && directed.wasRefused()) {
+            discovery = new SaDiscovery(dispatcher, map, settings.recheckSmps());
+        }
+        discovery.advance();
+    }
+}

@@ -1,0 +1,320 @@
+package org.fabtally.agent.collect;
+
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.CollectorStatus.State;
+import org.fabtally.agent.collect.discovery.TopologyMerge;
+import org.fabtally.agent.collect.request.Clock;
+import org.fabtally.agent.collect.request.Count;
+import org.fabtally.agent.collect.request.Dispatcher;
+import org.fabtally.agent.collect.sweep.ClearOrder;
+import org.fabtally.agent.collect.sweep.SweepCycle;
+import org.fabtally.agent.collect.tally.Tally;
+import org.fabtally.agent.collect.tally.TallyRing;
+import org.fabtally.model.Event;
+import org.fabtally.model.FabtallyException;
+import org.fabtally.model.SweepInfo;
+import org.fabtally.transport.MadAddress;
+import org.fabtally.transport.MadChannel;
+import org.fabtally.transport.MadWorker;
+import org.fabtally.transport.mad.CounterSources;
+import org.jspecify.annotations.Nullable;
+
+/** What the loop's thread runs: discovery, and sweeps on their cadence, over whichever channel is open. */
+final class FabricWorker implements MadWorker, SweepCycle.Listener {
+    private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /**
+     * @param lastSweepId zero in a new directory
+     * @param sweepsToStore zero for no end
+     */
+    record Run(CollectorSettings settings, long lastSweepId, long sweepsToStore, int firstTid) {}
+
+    private final Run run;
+    private final Clock clock;
+    private final StoredClock storedClock;
+    private final TallyRing ring;
+    private final TallyFeed feed;
+    private final Progress progress;
+    private final Wakers wakers;
+    private final Cadence cadence;
+
+    /** From the other threads: at most two messages for each sweep that is not yet settled. */
+    private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
+
+    private @Nullable Connection connection;
+    private boolean started;
+    private long openedNanos;
+    private long sweepId;
+    private long sweepTimeMs;
+    private long sweepStartNanos;
+    private long sweepsStored;
+    private int sweepsUnsettled;
+
+    FabricWorker(
+            Run run,
+            Clock clock,
+            StoredClock storedClock,
+            TallyRing ring,
+            TallyFeed feed,
+            Progress progress,
+            Wakers wakers) {
+        this.run = run;
+        this.clock = clock;
+        this.storedClock = storedClock;
+        this.ring = ring;
+        this.feed = feed;
+        this.progress = progress;
+        this.wakers = wakers;
+        cadence = new Cadence(run.settings.interval().toNanos());
+        sweepId = run.lastSweepId;
+    }
+
+    @Override
+    public void onOpened(MadChannel channel) {
+        Dispatcher dispatcher = new Dispatcher(channel, clock, run.settings.limits(), progress.counts, run.firstTid);
+        connection = new Connection(dispatcher, run.settings, feed.topology(), feed);
+        openedNanos = clock.nanoTime();
+        progress.localPort = dispatcher.localPort();
+    }
+
+    @Override
+    public void onUnavailable(String reason) {
+        progress.set(State.WAITING, reason);
+        if (disconnect()) {
+            progress.counts.increment(Count.CHANNEL_LOSSES);
+            feed.report(Event.Kind.CHANNEL_LOST, reason);
+            feed.passRestAnd(tally -> tally.flush(false));
+            wakers.tally().run();
+        }
+    }
+
+    /** Call once the loop has ended. A sweep under way is abandoned. */
+    void stop() {
+        disconnect();
+        progress.set(State.STOPPED, "");
+        if (started) {
+            feed.report(Event.Kind.AGENT_STOPPED, "Collecting stopped.");
+            feed.passRestAnd(tally -> tally.flush(true));
+        }
+    }
+
+    /** Returns whether it had been collecting. */
+    private boolean disconnect() {
+        SweepCycle cycle = cycle();
+        connection = null;
+        if (cycle != null && cycle.isBetweenSweeps()) {
+            feed.passClears(cycle);
+        } else if (cycle != null) {
+            sweepsUnsettled--;
+            ring.putCall(Tally::abandon);
+        }
+        return cycle != null;
+    }
+
+    @Override
+    public void onReply(MadAddress from, DirectBuffer buffer, int offset, int length) {
+        if (connection != null) {
+            connection.dispatcher.onReply(from, buffer, offset, length);
+        }
+    }
+
+    @Override
+    public void onFailure(int tid, Failure failure) {
+        if (connection != null) {
+            connection.dispatcher.onFailure(tid, failure);
+        }
+    }
+
+    @Override
+    public long work() {
+        for (Runnable message = inbox.poll(); message != null; message = inbox.poll()) {
+            message.run();
+        }
+        Connection open = connection;
+        if (open == null) {
+            endIfDone();
+            return IDLE_NANOS;
+        }
+        open.dispatcher.expire();
+        SweepCycle cycle = open.cycle;
+        long waitNanos = cycle == null ? IDLE_NANOS : advanceSweeps(open, cycle);
+        open.advanceDiscovery();
+        if (cycle == null) {
+            waitNanos = awaitDiscovery(open);
+        } else if (cycle.isBetweenSweeps() && open.discovery().isIdle() && ring.hasRoom()) {
+            passNews(open, cycle);
+        }
+        waitNanos = Math.min(waitNanos, open.dispatcher.sendWaiting());
+        if (ring.wantsDraining()) {
+            wakers.tally().run();
+        }
+        return waitNanos;
+    }
+
+    private long awaitDiscovery(Connection open) {
+        if (!open.discovery().isReady()) {
+            progress.set(State.DISCOVERING, open.discovery().obstacle());
+            return IDLE_NANOS;
+        }
+        if (!TopologyMerge.isSameFabric(
+                open.map, feed.topology(), open.dispatcher.localPort().portGuid())) {
+            throw new FabtallyException("""
+                    The fabric at %s port %d shares no node with the one in this data directory. Nothing was recorded.
+                    Choose the right port with --ca and --ca-port, or give this fabric a directory of its own with \
+                    --fabric or --data.""".formatted(
+                            open.dispatcher.localPort().device(),
+                            open.dispatcher.localPort().number()));
+        }
+        if (started) {
+            feed.report(Event.Kind.CHANNEL_RESTORED, "The fabric can be reached again.");
+        } else {
+            feed.report(Event.Kind.AGENT_STARTED, "Collecting started.");
+            progress.discoveryMs = Math.max(1, TimeUnit.NANOSECONDS.toMillis(clock.nanoTime() - openedNanos));
+            started = true;
+        }
+        open.dispatcher.refreshLocalPort();
+        long intervalNanos = run.settings.interval().toNanos();
+        SweepCycle cycle = new SweepCycle(
+                open.dispatcher,
+                open.discovery(),
+                open.map,
+                feed.topology(),
+                feed.redirections(),
+                intervalNanos,
+                feed,
+                this);
+        open.cycle = cycle;
+        feed.passTopology(open.map, true, cycle);
+        cadence.restart(clock.nanoTime());
+        return 0;
+    }
+
+    private void passNews(Connection open, SweepCycle cycle) {
+        if (open.map.hasChanges() || feed.hasEvents()) {
+            feed.passTopology(open.map, false, cycle);
+            feed.passRestAnd(tally -> tally.flush(false));
+        }
+    }
+
+    private long advanceSweeps(Connection open, SweepCycle cycle) {
+        if (!cycle.isBetweenSweeps()) {
+            return cycle.advance();
+        }
+        cycle.advance();
+        if (run.sweepsToStore > 0 && sweepsStored + sweepsUnsettled >= run.sweepsToStore) {
+            endIfDone();
+            return IDLE_NANOS;
+        }
+        long untilDueNanos = cadence.nanosUntilDue(open.dispatcher.nowNanos());
+        if (untilDueNanos > 0) {
+            return untilDueNanos;
+        }
+        if (!cycle.windUpClears()) {
+            return IDLE_NANOS;
+        }
+        beginSweep(open, cycle);
+        return cycle.advance();
+    }
+
+    private void endIfDone() {
+        SweepCycle cycle = cycle();
+        if (run.sweepsToStore > 0 && sweepsStored >= run.sweepsToStore && (cycle == null || !cycle.isClearing())) {
+            progress.end.complete(true);
+        }
+    }
+
+    private void beginSweep(Connection open, SweepCycle cycle) {
+        feed.passClears(cycle);
+        feed.passTopology(open.map, false, cycle);
+        cycle.begin();
+        boolean clockJumped = storedClock.steer();
+        sweepId++;
+        sweepsUnsettled++;
+        sweepTimeMs = storedClock.nowMs();
+        sweepStartNanos = clock.nanoTime();
+        progress.counts.add(Count.SWEEPS_MISSED, cadence.onBegun(sweepStartNanos));
+        ring.putCall(tally -> tally.begin(clockJumped));
+        progress.set(State.COLLECTING, open.discovery().obstacle());
+        progress.localPort = open.dispatcher.localPort();
+        progress.rotationSweeps = open.discovery().rotationSweeps();
+        progress.clockAheadMs = storedClock.aheadMs();
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return ring.hasRoom();
+    }
+
+    @Override
+    public void onReading(
+            int portId,
+            CounterSources sources,
+            long askedNanos,
+            DirectBuffer extended,
+            int extendedAt,
+            DirectBuffer narrow,
+            int narrowAt) {
+        ring.putReading(portId, storedClock.msAt(askedNanos), sources, extended, extendedAt, narrow, narrowAt);
+    }
+
+    @Override
+    public void onReadsEnded() {
+        SweepCycle asking = cycle();
+        ring.putCall(tally -> {
+            Tally.Doubts doubts = tally.doubts();
+            post(() -> {
+                if (asking != null && asking == cycle()) {
+                    asking.onDoubts(doubts.doubted(), doubts.restarted(), doubts.relinked());
+                }
+            });
+        });
+    }
+
+    @Override
+    public void onSweepEnded(SweepCycle.Result result) {
+        long startNanos = sweepStartNanos;
+        long nowNanos = clock.nanoTime();
+        SweepInfo info = new SweepInfo(
+                sweepId,
+                sweepTimeMs,
+                run.settings.interval().toMillis(),
+                TimeUnit.NANOSECONDS.toMicros(nowNanos - startNanos),
+                result.portsRead(),
+                result.portsFailed(),
+                result.madsSent(),
+                result.latency());
+        storedClock.markNow();
+        progress.counts.increment(Count.SWEEPS);
+        progress.counts.add(Count.SWEEPS_MISSED, cadence.onEnded(nowNanos));
+        feed.passRestAnd(tally -> {
+            if (!tally.commit(info, result.rejected(), startNanos)) {
+                onSettled(info.id(), false, List.of());
+            }
+        });
+    }
+
+    /** From any thread: a sweep has been stored, or never will be. The orders are those that may now be carried out. */
+    void onSettled(long id, boolean stored, List<ClearOrder> clearOrders) {
+        post(() -> {
+            sweepsUnsettled--;
+            sweepsStored += stored ? 1 : 0;
+            SweepCycle cycle = cycle();
+            if (cycle != null && id == sweepId && !clearOrders.isEmpty()) {
+                cycle.clear(clearOrders);
+            }
+        });
+    }
+
+    private void post(Runnable message) {
+        inbox.add(message);
+        wakers.loop().run();
+    }
+
+    private @Nullable SweepCycle cycle() {
+        return connection == null ? null : connection.cycle;
+    }
+}

@@ -1,0 +1,68 @@
+package org.fabtally.agent.collect;
+
+import org.fabtally.agent.collect.request.Clock;
+import org.fabtally.agent.collect.sweep.Redirections;
+import org.fabtally.agent.collect.tally.Tally;
+import org.fabtally.agent.collect.tally.TallyRing;
+import org.fabtally.model.Sweep;
+import org.fabtally.model.history.Recorder;
+
+/** The three stages of collecting, joined up but with no threads: loop, tally and journal. */
+final class Pipeline {
+    /** Just short of wrapping, so that the wrap is crossed in every run rather than once in months. */
+    private static final int FIRST_TID = -2;
+
+    final Progress progress = new Progress();
+    final FabricWorker worker;
+    private final CollectorSettings settings;
+    private final TallyRing ring;
+    private final JournalWriter journal;
+
+    Pipeline(
+            CollectorSettings settings,
+            Recorder recorder,
+            long sweepsToStore,
+            Clock clock,
+            Wakers wakers,
+            boolean logsEvents) {
+        this.settings = settings;
+        Recorder.Resumption resumption = recorder.resumption();
+        Sweep last = resumption.lastSweep();
+        journal = new JournalWriter(recorder, clock, progress.counts, wakers.journal(), logsEvents);
+        Tally tally = new Tally(resumption, settings.clearCounters(), journal, progress.counts);
+        ring = new TallyRing(tally, settings.window());
+        StoredClock storedClock = new StoredClock(clock, latestTimeMs(resumption));
+        Redirections redirections = new Redirections(tally.storedRedirections());
+        worker = new FabricWorker(
+                new FabricWorker.Run(settings, last == null ? 0 : last.info().id(), sweepsToStore, FIRST_TID),
+                clock,
+                storedClock,
+                ring,
+                new TallyFeed(ring, storedClock, settings.names(), resumption.topology(), redirections),
+                progress,
+                wakers);
+    }
+
+    /** Returns whether there was anything to do. */
+    boolean runTally() {
+        return ring.drain();
+    }
+
+    /** Returns whether there was anything to do. */
+    boolean runJournal() {
+        return journal.writeNext(worker::onSettled);
+    }
+
+    CollectorStatus status() {
+        return progress.status(settings.interval().toMillis());
+    }
+
+    private static long latestTimeMs(Recorder.Resumption resumption) {
+        Sweep last = resumption.lastSweep();
+        long latestMs = last == null ? 0 : last.info().timeMs();
+        for (int id = 0; last != null && id < resumption.topology().portCount(); id++) {
+            latestMs = Math.max(latestMs, last.readAtMs(id));
+        }
+        return latestMs;
+    }
+}

@@ -1,0 +1,72 @@
+package org.fabtally.agent.collect;
+
+import java.util.concurrent.TimeUnit;
+import org.fabtally.agent.collect.request.Clock;
+
+/**
+ * The time that is stored. It runs on the monotonic clock, so that rates divide by the time that really passed, and
+ * is steered towards the wall clock. It never runs backwards. Loop thread only.
+ */
+final class StoredClock {
+    /** A wall clock further ahead than this is leapt to. */
+    private static final long LEAP_FROM_MS = 5000;
+
+    /** A smaller difference is rounding. */
+    private static final long STEER_FROM_MS = 20;
+
+    /** Steering bends time, and so rates, by at most one part in so many. */
+    private static final int STEER_RATIO = 100;
+
+    private final Clock clock;
+    private final long originNanos;
+    private long originMs;
+    private long latestMs;
+    private long steeredNanos;
+
+    /**
+     * @param latestMs the latest time that has been stored
+     */
+    StoredClock(Clock clock, long latestMs) {
+        this.clock = clock;
+        this.latestMs = latestMs;
+        originNanos = clock.nanoTime();
+        originMs = Math.max(clock.wallMs(), latestMs + 1);
+        steeredNanos = originNanos;
+    }
+
+    long msAt(long nanos) {
+        return originMs + Math.floorDiv(nanos - originNanos, 1_000_000);
+    }
+
+    long nowMs() {
+        markNow();
+        return latestMs;
+    }
+
+    /** Notes that times up to now have been stored, as those of a sweep's readings are. */
+    void markNow() {
+        latestMs = Math.max(latestMs, msAt(clock.nanoTime()));
+    }
+
+    /** How far stored time is ahead of the wall clock, after that was set back. */
+    long aheadMs() {
+        long aheadMs = msAt(clock.nanoTime()) - clock.wallMs();
+        return aheadMs < STEER_FROM_MS ? 0 : aheadMs;
+    }
+
+    /** Call as a sweep begins; its time is then later than any before. Returns whether time leapt forwards. */
+    boolean steer() {
+        long nanos = clock.nanoTime();
+        long behindMs = clock.wallMs() - msAt(nanos);
+        long allowedMs = TimeUnit.NANOSECONDS.toMillis(nanos - steeredNanos) / STEER_RATIO;
+        steeredNanos = nanos;
+        boolean leaps = behindMs > LEAP_FROM_MS;
+        if (leaps) {
+            originMs += behindMs;
+        } else if (Math.abs(behindMs) >= STEER_FROM_MS) {
+            originMs += Math.max(-allowedMs, Math.min(allowedMs, behindMs));
+        }
+        originMs += Math.max(0, latestMs + 1 - msAt(nanos));
+        return leaps;
+    }
+}

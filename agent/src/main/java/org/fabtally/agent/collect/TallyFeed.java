@@ -1,0 +1,92 @@
+package org.fabtally.agent.collect;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.fabtally.agent.collect.discovery.FabricMap;
+import org.fabtally.agent.collect.discovery.TopologyEvents;
+import org.fabtally.agent.collect.discovery.TopologyMerge;
+import org.fabtally.agent.collect.request.EventSink;
+import org.fabtally.agent.collect.sweep.ClearOutcome;
+import org.fabtally.agent.collect.sweep.Redirection;
+import org.fabtally.agent.collect.sweep.Redirections;
+import org.fabtally.agent.collect.sweep.SweepCycle;
+import org.fabtally.agent.collect.tally.Tally;
+import org.fabtally.agent.collect.tally.TallyRing;
+import org.fabtally.model.Event;
+import org.fabtally.model.Topology;
+import org.fabtally.model.TopologyChange;
+
+/** Passes on what the loop learns besides readings: the topology, events, redirections and clears. Loop thread only. */
+final class TallyFeed implements EventSink {
+    private final TallyRing ring;
+    private final StoredClock clock;
+    private final NodeNames names;
+    private final Redirections redirections;
+    private List<Event> events = new ArrayList<>();
+    private Topology topology;
+
+    TallyFeed(TallyRing ring, StoredClock clock, NodeNames names, Topology topology, Redirections redirections) {
+        this.ring = ring;
+        this.clock = clock;
+        this.names = names;
+        this.topology = topology;
+        this.redirections = redirections;
+    }
+
+    /** As last passed on. */
+    Topology topology() {
+        return topology;
+    }
+
+    Redirections redirections() {
+        return redirections;
+    }
+
+    @Override
+    public void report(Event.Kind kind, long guid, int port, String text) {
+        events.add(new Event(clock.nowMs(), kind, guid, port, text));
+    }
+
+    /**
+     * Only between sweeps.
+     *
+     * @param whole whether the map is new
+     */
+    void passTopology(FabricMap map, boolean whole, SweepCycle cycle) {
+        TopologyChange change = TopologyMerge.take(map, topology, names, whole, clock.nowMs());
+        if (change != null) {
+            Topology after = topology.apply(change);
+            TopologyEvents.report(topology, change, after, this);
+            cycle.follow(change, after);
+            topology = after;
+            ring.putCall(tally -> tally.follow(change, after));
+        }
+    }
+
+    /** Only between sweeps. */
+    void passClears(SweepCycle cycle) {
+        Map<Integer, ClearOutcome> outcomes = cycle.takeClearOutcomes();
+        if (!outcomes.isEmpty()) {
+            ring.putCall(tally -> tally.addClears(outcomes));
+        }
+    }
+
+    boolean hasEvents() {
+        return !events.isEmpty();
+    }
+
+    /** Passes on the events and redirections that have gathered, and then makes a call. */
+    void passRestAnd(Consumer<Tally> then) {
+        List<Event> happened = events;
+        events = new ArrayList<>();
+        Map<Integer, Optional<Redirection>> redirected = redirections.takeChanges();
+        ring.putCall(tally -> {
+            tally.addEvents(happened);
+            tally.addRedirections(redirected);
+            then.accept(tally);
+        });
+    }
+}

@@ -1,0 +1,16 @@
+package org.fabtally.agent.collect.sweep;
+
+import org.fabtally.agent.collect.discovery.Discovery;
+import org.fabtally.agent.collect.request.Dispatcher;
+import org.fabtally.agent.collect.request.EventSink;
+
+/** What every part of a sweep works with, for as long as one channel is open. */
+record Fabric(Dispatcher dispatcher, Discovery discovery, SweepPlan plan, Redirections redirections, EventSink events) {
+    String labelOf(int portId) {
+        return plan.topology().labelOf(plan.topology().port(portId).key());
+    }
+
+    String nameOf(Target target) {
+        return plan.topology().nameOf(target.holder.guid());
+    }
+}

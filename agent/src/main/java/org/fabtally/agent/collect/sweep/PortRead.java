@@ -1,0 +1,95 @@
+package org.fabtally.agent.collect.sweep;
+
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.fabtally.model.PortKey;
+import org.fabtally.transport.mad.CounterSources;
+import org.fabtally.transport.mad.Mad;
+import org.fabtally.transport.mad.PerfMgt.Attribute;
+
+/** Reads one port: its node's capabilities if they are not known, then one attribute or two. Pooled. */
+final class PortRead extends PerfCall {
+    private static final Target UNUSED = new Target(new PortKey(0, 0), 0);
+
+    private final Sweeper sweeper;
+    private final UnsafeBuffer firstHalf = new UnsafeBuffer(new byte[Attribute.PORT_COUNTERS_EXTENDED.bytes()]);
+    private CounterSources sources = CounterSources.BASIC;
+    private long firstHalfNanos;
+    private int tries;
+
+    PortRead(Fabric fabric, Sweeper sweeper) {
+        super(fabric, UNUSED);
+        this.sweeper = sweeper;
+    }
+
+    int tries() {
+        return tries;
+    }
+
+    long askedNanos() {
+        return sentNanos();
+    }
+
+    void start(Target newTarget, int work) {
+        aim(newTarget, Target.portIdOf(work));
+        tries = Target.triesOf(work);
+        CounterSources known = newTarget.sources;
+        if (known == null) {
+            get(Attribute.CLASS_PORT_INFO);
+        } else {
+            readCounters(known);
+        }
+    }
+
+    private void readCounters(CounterSources ofNode) {
+        sources = sweeper.refusesExtended(portId) ? ofNode.withoutExtended() : ofNode;
+        get(sources.extended() != 0 ? Attribute.PORT_COUNTERS_EXTENDED : Attribute.PORT_COUNTERS);
+    }
+
+    @Override
+    void onData(Attribute answered, DirectBuffer buffer, int at) {
+        sweeper.onHeard(this);
+        switch (answered) {
+            case CLASS_PORT_INFO -> adopt(CounterSources.fromClassPortInfo(buffer, at));
+            case PORT_COUNTERS_EXTENDED -> {
+                if (sources.narrow() == 0) {
+                    sweeper.onRead(this, sources, sentNanos(), buffer, at, buffer, at);
+                } else {
+                    firstHalf.putBytes(0, buffer, at, firstHalf.capacity());
+                    firstHalfNanos = sentNanos();
+                    get(Attribute.PORT_COUNTERS);
+                }
+            }
+            case PORT_COUNTERS -> {
+                // A reading is timed by its traffic counters, since rates are taken from them.
+                long nanos = sources.extended() == 0 ? sentNanos() : firstHalfNanos;
+                sweeper.onRead(this, sources, nanos, firstHalf, 0, buffer, at);
+            }
+        }
+    }
+
+    private void adopt(CounterSources ofNode) {
+        target.sources = ofNode;
+        sweeper.onCapabilities(target);
+        readCounters(ofNode);
+    }
+
+    @Override
+    void onRefused(Attribute asked, int status) {
+        sweeper.onHeard(this);
+        boolean unsupported = Mad.meansUnsupported(status);
+        if (unsupported && asked == Attribute.CLASS_PORT_INFO) {
+            adopt(CounterSources.BASIC);
+        } else if (unsupported && asked == Attribute.PORT_COUNTERS_EXTENDED) {
+            sweeper.noteRefusesExtended(portId);
+            readCounters(sources);
+        } else {
+            sweeper.onRefused(this, status);
+        }
+    }
+
+    @Override
+    void onSilence() {
+        sweeper.onTimeout(this);
+    }
+}

@@ -1,0 +1,20 @@
+package org.fabtally.agent.collect.sweep;
+
+import org.agrona.DirectBuffer;
+import org.fabtally.transport.mad.CounterSources;
+
+/** Where a sweep's readings go, as the bytes that the port sent. */
+public interface ReadingSink {
+    /** Whether it can take everything that is in flight, and one more. */
+    boolean hasRoom();
+
+    /** An attribute is looked at only if {@code sources} has counters in it. */
+    void onReading(
+            int portId,
+            CounterSources sources,
+            long askedNanos,
+            DirectBuffer extended,
+            int extendedAt,
+            DirectBuffer narrow,
+            int narrowAt);
+}

@@ -1,0 +1,53 @@
+package org.fabtally.agent.collect.sweep;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.agrona.collections.Int2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The redirections in force, by port id. They outlive a channel. Loop thread only. */
+public final class Redirections {
+    private final Int2ObjectHashMap<Redirection> byPort = new Int2ObjectHashMap<>();
+    private final BitSet learnedThisSweep = new BitSet();
+    private Map<Integer, Optional<Redirection>> changes = new HashMap<>();
+
+    public Redirections(Map<Integer, Redirection> stored) {
+        byPort.putAll(stored);
+    }
+
+    /** What has to be stored since the last call. An empty value is a redirection forgotten. */
+    public Map<Integer, Optional<Redirection>> takeChanges() {
+        Map<Integer, Optional<Redirection>> taken = changes;
+        changes = new HashMap<>();
+        return taken;
+    }
+
+    @Nullable
+    Redirection of(int portId) {
+        return byPort.isEmpty() ? null : byPort.get(portId);
+    }
+
+    /** Whether the port was read at an address that its own node has not vouched for in this sweep. */
+    boolean isFromMemory(int portId) {
+        return of(portId) != null && !learnedThisSweep.get(portId);
+    }
+
+    void beginSweep() {
+        learnedThisSweep.clear();
+    }
+
+    void learn(int portId, Redirection redirection) {
+        learnedThisSweep.set(portId);
+        if (!redirection.equals(byPort.put(portId, redirection))) {
+            changes.put(portId, Optional.of(redirection));
+        }
+    }
+
+    void forget(int portId) {
+        if (byPort.remove(portId) != null) {
+            changes.put(portId, Optional.empty());
+        }
+    }
+}

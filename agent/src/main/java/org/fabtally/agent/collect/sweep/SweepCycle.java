@@ -1,0 +1,206 @@
+package org.fabtally.agent.collect.sweep;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.fabtally.agent.collect.discovery.Discovery;
+import org.fabtally.agent.collect.discovery.FabricMap;
+import org.fabtally.agent.collect.request.Count;
+import org.fabtally.agent.collect.request.Dispatcher;
+import org.fabtally.agent.collect.request.EventSink;
+import org.fabtally.model.Event;
+import org.fabtally.model.SweepInfo.Latency;
+import org.fabtally.model.Topology;
+import org.fabtally.model.TopologyChange;
+import org.fabtally.transport.LocalPort;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one sweep after another through its phases: read, hear the tally's doubts, confirm, hand over, and clear. It
+ * lives as long as one channel. Loop thread only.
+ */
+public final class SweepCycle {
+    private static final long RING_RETRY_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+    private static final long SILENT_PAUSE_NANOS_MAX = TimeUnit.MINUTES.toNanos(1);
+    private static final int SILENT_PAUSE_SWEEPS_MAX = 8;
+
+    /** Where a sweep goes. */
+    public interface Listener extends ReadingSink {
+        /** Every reading is in. The answer is {@link #onDoubts}. */
+        void onReadsEnded();
+
+        void onSweepEnded(Result result);
+    }
+
+    /**
+     * @param rejected ports whose readings must not be stored
+     */
+    public record Result(BitSet rejected, int portsRead, int portsFailed, long madsSent, Latency latency) {}
+
+    private enum Phase {
+        BETWEEN,
+        READING,
+        AWAITING_DOUBTS,
+        CONFIRMING
+    }
+
+    private final Fabric fabric;
+    private final FabricMap map;
+    private final Listener listener;
+    private final Sweeper sweeper;
+    private final Clearer clearer;
+    private Phase phase = Phase.BETWEEN;
+    private @Nullable Verifier verifier;
+    private LocalPort lastLocalPort;
+    private boolean doubtsAll;
+    private boolean checkedAll;
+    private long sweep;
+    private long madsBefore;
+
+    public SweepCycle(
+            Dispatcher dispatcher,
+            Discovery discovery,
+            FabricMap map,
+            Topology topology,
+            Redirections redirections,
+            long intervalNanos,
+            EventSink events,
+            Listener listener) {
+        this.fabric = new Fabric(dispatcher, discovery, new SweepPlan(topology, redirections), redirections, events);
+        this.map = map;
+        this.listener = listener;
+        int pauseSweepsMax =
+                (int) Math.max(1, Math.min(SILENT_PAUSE_SWEEPS_MAX, SILENT_PAUSE_NANOS_MAX / intervalNanos));
+        sweeper = new Sweeper(fabric, listener, pauseSweepsMax);
+        clearer = new Clearer(fabric);
+        lastLocalPort = dispatcher.localPort();
+    }
+
+    public boolean isBetweenSweeps() {
+        return phase == Phase.BETWEEN;
+    }
+
+    /** Only between sweeps. */
+    public void follow(TopologyChange change, Topology after) {
+        fabric.plan().follow(change, after);
+    }
+
+    /** Stops clearing, and returns whether a sweep may begin: no reading may cross a Set. */
+    public boolean windUpClears() {
+        return clearer.windUp();
+    }
+
+    public boolean isClearing() {
+        return !clearer.advanceToIdle();
+    }
+
+    public Map<Integer, ClearOutcome> takeClearOutcomes() {
+        return clearer.takeOutcomes();
+    }
+
+    public void clear(List<ClearOrder> orders) {
+        if (phase == Phase.BETWEEN && !map.lidsMoved()) {
+            clearer.begin(sweep, orders);
+        }
+    }
+
+    public void begin() {
+        fabric.plan().refresh(this::onSharedLid);
+        phase = Phase.READING;
+        madsBefore = fabric.dispatcher().counts().get(Count.PERFORMANCE_MADS);
+        sweeper.begin(++sweep);
+    }
+
+    /**
+     * @param doubted ports whose readings must be confirmed
+     * @param restarted ports whose node may have been restarted, perhaps with other firmware
+     * @param relinked ports whose link may have changed
+     */
+    public void onDoubts(BitSet doubted, BitSet restarted, BitSet relinked) {
+        restarted.stream().mapToObj(fabric.plan()::targetOf).forEach(target -> {
+            if (target != null) {
+                target.sources = null;
+            }
+        });
+        Topology topology = fabric.plan().topology();
+        relinked.stream()
+                .forEach(portId ->
+                        fabric.discovery().recheck(topology.port(portId).key()));
+        verifier = new Verifier(fabric, sweeper.read());
+        verifier.check(doubted);
+        checkedAll = false;
+        phase = Phase.CONFIRMING;
+    }
+
+    /** Returns the nanoseconds until it needs another turn, if nothing arrives before. */
+    public long advance() {
+        if (phase == Phase.READING) {
+            if (!sweeper.advance()) {
+                fabric.dispatcher().counts().increment(Count.RING_STALLS);
+                return RING_RETRY_NANOS;
+            }
+            if (sweeper.isDone()) {
+                watchSubnetManager();
+                phase = Phase.AWAITING_DOUBTS;
+                listener.onReadsEnded();
+            }
+        } else if (phase == Phase.CONFIRMING && verifier != null) {
+            return confirm(verifier);
+        } else if (phase == Phase.BETWEEN) {
+            if (map.lidsMoved()) {
+                clearer.windUp();
+            }
+            clearer.advanceToIdle();
+        }
+        return Long.MAX_VALUE;
+    }
+
+    private long confirm(Verifier checks) {
+        if (!checks.advanceToIdle()) {
+            return Long.MAX_VALUE;
+        }
+        if (!checkedAll && (doubtsAll || map.lidsMoved())) {
+            doubtsAll = false;
+            checkedAll = true;
+            map.forgetLidMoves();
+            checks.checkAll();
+            return 0;
+        }
+        long waitNanos = checkedAll ? 0 : sweeper.nanosToAwaitDiscovery();
+        if (waitNanos > 0) {
+            return waitNanos;
+        }
+        BitSet rejected = checks.rejected();
+        int portsRead = sweeper.read().cardinality() - rejected.cardinality();
+        long madsSent = fabric.dispatcher().counts().get(Count.PERFORMANCE_MADS) - madsBefore;
+        fabric.dispatcher().counts().add(Count.READINGS_DISCARDED, rejected.cardinality());
+        phase = Phase.BETWEEN;
+        verifier = null;
+        listener.onSweepEnded(new Result(
+                rejected, portsRead, fabric.plan().wantedCount() - portsRead, madsSent, sweeper.takeLatency()));
+        fabric.discovery().allowShare();
+        return 0;
+    }
+
+    private void watchSubnetManager() {
+        LocalPort now = fabric.dispatcher().refreshLocalPort();
+        if (now.smLid() != lastLocalPort.smLid()) {
+            String text = "The subnet manager is now at LID %d; it was at LID %d."
+                    .formatted(now.smLid(), lastLocalPort.smLid());
+            fabric.events().report(Event.Kind.SM_CHANGED, text);
+        }
+        if (now.smLid() != lastLocalPort.smLid() || now.lid() != lastLocalPort.lid()) {
+            doubtsAll = true;
+            fabric.discovery().recheckAll();
+        }
+        lastLocalPort = now;
+    }
+
+    private void onSharedLid(Target target) {
+        fabric.discovery().recheck(target.holder);
+        String text = "%s and another node both appear to hold LID %d. Neither is read until that is settled."
+                .formatted(fabric.nameOf(target), target.lid);
+        fabric.events().report(Event.Kind.DUPLICATE_LID, target.holder, text);
+    }
+}

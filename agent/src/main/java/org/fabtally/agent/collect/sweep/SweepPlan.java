@@ -1,0 +1,175 @@
+package org.fabtally.agent.collect.sweep;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.agrona.collections.Int2ObjectHashMap;
+import org.agrona.collections.IntArrayList;
+import org.fabtally.model.Node;
+import org.fabtally.model.Port;
+import org.fabtally.model.PortKey;
+import org.fabtally.model.PortState;
+import org.fabtally.model.Topology;
+import org.fabtally.model.TopologyChange;
+import org.jspecify.annotations.Nullable;
+
+/** Which ports a sweep reads, and at which LID. It changes only between sweeps. Loop thread only. */
+final class SweepPlan {
+    private final Redirections redirections;
+    private final Map<Long, List<Target>> targetsByNode = new HashMap<>();
+    private final BitSet wanted = new BitSet();
+    private final BitSet owedLastReading = new BitSet();
+    private final Set<Long> staleNodes = new LinkedHashSet<>();
+    private Topology topology;
+    private @Nullable Target[] targetByPort = {};
+    private byte[] numberByPort = {};
+
+    SweepPlan(Topology topology, Redirections redirections) {
+        this.topology = topology;
+        this.redirections = redirections;
+        topology.nodes().forEach(node -> staleNodes.add(node.guid()));
+    }
+
+    Topology topology() {
+        return topology;
+    }
+
+    int portCount() {
+        return targetByPort.length;
+    }
+
+    /** The ports that ought to be read, whether or not they can be. */
+    int wantedCount() {
+        return wanted.cardinality();
+    }
+
+    @Nullable
+    Target targetOf(int portId) {
+        return portId < targetByPort.length ? targetByPort[portId] : null;
+    }
+
+    int numberOf(int portId) {
+        return numberByPort[portId] & 0xFF;
+    }
+
+    void forEachTarget(Consumer<Target> each) {
+        targetsByNode.values().forEach(targets -> targets.forEach(each));
+    }
+
+    void follow(TopologyChange change, Topology after) {
+        change.nodes().forEach(node -> staleNodes.add(node.guid()));
+        for (Port port : change.ports()) {
+            staleNodes.add(port.key().guid());
+            int id = topology.idOf(port.key());
+            if (id != Topology.NO_PORT) {
+                Port old = topology.port(id);
+                owedLastReading.set(id, port.state().isDown() && (old.state().isLinkUp() || owedLastReading.get(id)));
+                if (old.lid() != port.lid()) {
+                    redirections.forget(id);
+                }
+            }
+        }
+        topology = after;
+    }
+
+    /** A switch port that went down is read once more, for the errors that brought it down. */
+    void onAnswered(int portId) {
+        if (owedLastReading.get(portId)) {
+            owedLastReading.clear(portId);
+            staleNodes.add(topology.port(portId).key().guid());
+        }
+    }
+
+    /** Brings the plan up to date, and names each target that has newly come to share its LID with another. */
+    void refresh(Consumer<Target> onSharedLid) {
+        if (staleNodes.isEmpty()) {
+            return;
+        }
+        if (targetByPort.length < topology.portCount()) {
+            targetByPort = Arrays.copyOf(targetByPort, topology.portCount());
+            numberByPort = Arrays.copyOf(numberByPort, topology.portCount());
+        }
+        staleNodes.forEach(this::replan);
+        staleNodes.clear();
+        findSharedLids(onSharedLid);
+    }
+
+    private void replan(long guid) {
+        Node node = topology.node(guid);
+        List<Target> old = targetsByNode.getOrDefault(guid, List.of());
+        old.forEach(target -> target.retired = true);
+        Map<Target, IntArrayList> planned = new LinkedHashMap<>();
+        Target target = null;
+        for (int id : topology.portIdsOf(guid)) {
+            Port port = topology.port(id);
+            boolean isWanted = node != null && isWanted(node, id, port);
+            wanted.set(id, isWanted);
+            targetByPort[id] = null;
+            numberByPort[id] = (byte) port.key().number();
+            // An adapter's port answers by LID only once it is active; a switch answers for all of its ports.
+            if (node != null && isWanted && port.lid() != 0 && (node.isSwitch() || port.state() == PortState.ACTIVE)) {
+                if (target == null || !node.isSwitch()) {
+                    target = keepOrMake(old, node.isSwitch() ? new PortKey(guid, 0) : port.key(), port.lid());
+                }
+                targetByPort[id] = target;
+                planned.computeIfAbsent(target, unused -> new IntArrayList()).addInt(id);
+            }
+        }
+        planned.forEach((each, ids) -> {
+            each.portIds = ids.toIntArray();
+            Arrays.sort(each.portIds);
+        });
+        targetsByNode.put(guid, List.copyOf(planned.keySet()));
+    }
+
+    private boolean isWanted(Node node, int id, Port port) {
+        if (!node.seen() || port.state() == PortState.NOT_SEEN) {
+            return false;
+        }
+        if (port.key().number() == 0) {
+            return node.enhancedPort0();
+        }
+        return port.state().isLinkUp()
+                || (port.state() == PortState.UNKNOWN && topology.peerIdOf(id) != Topology.NO_PORT)
+                || (node.isSwitch() && owedLastReading.get(id));
+    }
+
+    private static Target keepOrMake(List<Target> old, PortKey holder, int lid) {
+        for (Target target : old) {
+            if (target.holder.equals(holder) && target.lid == lid) {
+                target.retired = false;
+                return target;
+            }
+        }
+        return new Target(holder, lid);
+    }
+
+    private void findSharedLids(Consumer<Target> onSharedLid) {
+        Int2ObjectHashMap<Target> byLid = new Int2ObjectHashMap<>(2 * targetsByNode.size() + 8, 0.65f);
+        Set<Target> sharing = new LinkedHashSet<>();
+        List<Target> sharedBefore = new ArrayList<>();
+        forEachTarget(target -> {
+            Target other = byLid.put(target.lid, target);
+            if (other != null) {
+                sharing.add(other);
+                sharing.add(target);
+            }
+            if (target.sharesLid) {
+                sharedBefore.add(target);
+            }
+        });
+        sharing.stream().filter(target -> !target.sharesLid).forEach(onSharedLid);
+        sharedBefore.forEach(target -> target.sharesLid = false);
+        for (Target target : sharing) {
+            target.sharesLid = true;
+            target.inDoubt = true;
+        }
+    }
+}

@@ -1,0 +1,230 @@
+package org.fabtally.agent.collect.sweep;
+
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.request.Limits;
+import org.fabtally.model.Event;
+import org.fabtally.model.SweepInfo.Latency;
+import org.fabtally.transport.mad.CounterSources;
+import org.fabtally.transport.mad.Mad;
+
+/**
+ * Reads every planned port once. Ports are taken in the order of their ids, which reads a cable's two ends close
+ * together, but a node gets a second request only when no other node could use the place: a switch answers one at a
+ * time, and a silent node must hold no more than one. Loop thread only.
+ */
+final class Sweeper {
+    private final Fabric fabric;
+    private final SweepPlan plan;
+    private final Limits limits;
+    private final ReadingSink sink;
+    private final Silences silences;
+    private final Latencies latencies = new Latencies();
+    private final ArrayDeque<PortRead> idleReads = new ArrayDeque<>();
+    private final ArrayDeque<Target> ready = new ArrayDeque<>();
+    private final ArrayDeque<Target> widening = new ArrayDeque<>();
+    private final BitSet read = new BitSet();
+    private final BitSet refusingExtended = new BitSet();
+    private final BitSet reportedRefusal = new BitSet();
+    private long sweep;
+    private int cursor;
+    private boolean suspectsMove;
+    private long suspectedNanos;
+
+    Sweeper(Fabric fabric, ReadingSink sink, int pauseSweepsMax) {
+        this.fabric = fabric;
+        this.plan = fabric.plan();
+        this.limits = fabric.dispatcher().limits();
+        this.sink = sink;
+        this.silences = new Silences(fabric, pauseSweepsMax);
+        for (int i = 0; i < limits.window(); i++) {
+            idleReads.add(new PortRead(fabric, this));
+        }
+    }
+
+    void begin(long newSweep) {
+        sweep = newSweep;
+        cursor = 0;
+        suspectsMove = false;
+        read.clear();
+        fabric.redirections().beginSweep();
+        silences.pickProbes(sweep, target -> {
+            target.release();
+            enqueue(target);
+        });
+    }
+
+    /** Fills the window. Returns false if it had to stop because the tally is behind. */
+    boolean advance() {
+        if (!sink.hasRoom()) {
+            return false;
+        }
+        while (!idleReads.isEmpty()) {
+            if (!ready.isEmpty()) {
+                Target target = ready.remove();
+                target.inReadyQueue = false;
+                startIf(target.inFlight == 0, target);
+            } else if (cursor < plan.portCount()) {
+                release(cursor++);
+            } else if (!widening.isEmpty()) {
+                Target target = widening.remove();
+                target.inWideningQueue = false;
+                startIf(mayWiden(target), target);
+            } else {
+                break;
+            }
+        }
+        return true;
+    }
+
+    boolean isDone() {
+        return idleReads.size() == limits.window() && cursor == plan.portCount() && ready.isEmpty();
+    }
+
+    /** The ids of the ports read so far. */
+    BitSet read() {
+        return read;
+    }
+
+    Latency takeLatency() {
+        return latencies.take();
+    }
+
+    /**
+     * How much longer discovery should get to find out why a node fell silent. If its LID has moved, others may have
+     * too, and this sweep's readings are in doubt.
+     */
+    long nanosToAwaitDiscovery() {
+        long waitedNanos = fabric.dispatcher().nowNanos() - suspectedNanos;
+        return suspectsMove && !fabric.discovery().isIdle() ? Math.max(0, limits.timeoutNanos() - waitedNanos) : 0;
+    }
+
+    private void release(int portId) {
+        Target target = plan.targetOf(portId);
+        if (target != null && !target.sharesLid) {
+            target.join(sweep);
+            target.release();
+            if (target.inFlight == 0) {
+                startIf(true, target);
+            } else {
+                enqueue(target);
+            }
+        }
+    }
+
+    private void startIf(boolean allowed, Target target) {
+        if (allowed && target.hasWork()) {
+            target.inFlight++;
+            idleReads.remove().start(target, target.take());
+            enqueue(target);
+        }
+    }
+
+    private boolean mayWiden(Target target) {
+        return target.answered && target.timeoutsInARow == 0 && target.inFlight < limits.nodeWindow();
+    }
+
+    private void enqueue(Target target) {
+        if (!target.hasWork()) {
+            return;
+        }
+        if (target.inFlight == 0 && !target.inReadyQueue) {
+            target.inReadyQueue = true;
+            ready.add(target);
+        } else if (!target.inWideningQueue && mayWiden(target)) {
+            target.inWideningQueue = true;
+            widening.add(target);
+        }
+    }
+
+    boolean refusesExtended(int portId) {
+        return refusingExtended.get(portId);
+    }
+
+    void noteRefusesExtended(int portId) {
+        refusingExtended.set(portId);
+    }
+
+    void onCapabilities(Target target) {
+        for (int portId : target.portIds) {
+            refusingExtended.clear(portId);
+        }
+    }
+
+    void onHeard(PortRead call) {
+        latencies.add(fabric.dispatcher().nowNanos() - call.askedNanos());
+        call.target.timeoutsInARow = 0;
+    }
+
+    void onRead(
+            PortRead call,
+            CounterSources sources,
+            long askedNanos,
+            DirectBuffer extended,
+            int extendedAt,
+            DirectBuffer narrow,
+            int narrowAt) {
+        read.set(call.portId);
+        sink.onReading(call.portId, sources, askedNanos, extended, extendedAt, narrow, narrowAt);
+        onAnswered(call);
+    }
+
+    void onRefused(PortRead call, int status) {
+        if (status != Mad.STATUS_REDIRECT && !reportedRefusal.get(call.portId)) {
+            reportedRefusal.set(call.portId);
+            String text =
+                    "%s answers with status 0x%04x instead of counters.".formatted(fabric.labelOf(call.portId), status);
+            fabric.events()
+                    .report(
+                            Event.Kind.COUNTERS_UNSUPPORTED,
+                            plan.topology().port(call.portId).key(),
+                            text);
+            // Another node at that LID would refuse a port that it does not have.
+            suspectMove(call.target);
+        }
+        onAnswered(call);
+    }
+
+    private void onAnswered(PortRead call) {
+        call.target.answered = true;
+        silences.onAnswering(call.target);
+        plan.onAnswered(call.portId);
+        finish(call);
+    }
+
+    void onTimeout(PortRead call) {
+        Target target = call.target;
+        // Requests that were in flight together count as one try.
+        if (target.timeoutsInARow == 0 || call.askedNanos() - target.lastTimeoutNanos >= 0) {
+            target.timeoutsInARow++;
+            target.lastTimeoutNanos = fabric.dispatcher().nowNanos();
+            if (target.silentSweeps == 0 && target.timeoutsInARow == Math.max(1, limits.retries())) {
+                suspectMove(target);
+            }
+        }
+        if (call.tries() < limits.retries()) {
+            target.retryLater(call.portId, call.tries() + 1);
+        }
+        boolean wasProbe = target.silentSweeps > 0;
+        if (!target.givenUp && (wasProbe || target.timeoutsInARow > limits.retries())) {
+            target.givenUp = true;
+            if (!target.answered) {
+                silences.onSilent(target, sweep);
+            }
+        }
+        finish(call);
+    }
+
+    private void suspectMove(Target target) {
+        suspectsMove = true;
+        suspectedNanos = fabric.dispatcher().nowNanos();
+        fabric.discovery().recheck(target.holder);
+    }
+
+    private void finish(PortRead call) {
+        call.target.inFlight--;
+        idleReads.add(call);
+        enqueue(call.target);
+    }
+}

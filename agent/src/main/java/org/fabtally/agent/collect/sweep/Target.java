@@ -1,0 +1,94 @@
+package org.fabtally.agent.collect.sweep;
+
+import org.agrona.collections.IntArrayQueue;
+import org.fabtally.model.PortKey;
+import org.fabtally.transport.mad.CounterSources;
+import org.jspecify.annotations.Nullable;
+
+/** What answers at one LID: a switch, or one port of an adapter or router. Loop thread only. */
+final class Target {
+    private static final int TRIES_BITS = 8;
+
+    final PortKey holder;
+    final int lid;
+
+    /** The ports to read, ascending. */
+    int[] portIds = {};
+
+    /** Null until ClassPortInfo has been read, and again whenever the firmware may have changed. */
+    @Nullable
+    CounterSources sources;
+
+    /** Its readings are not stored until discovery has confirmed that it holds its LID. */
+    boolean inDoubt;
+
+    boolean sharesLid;
+    boolean retired;
+    int silentSweeps;
+    long nextTrySweep;
+    long noClearsBeforeSweep;
+
+    @Nullable
+    Redirection reportedRedirection;
+
+    boolean reportedBadRedirection;
+
+    // The rest is of the sweep under way.
+    int inFlight;
+    int timeoutsInARow;
+    long lastTimeoutNanos;
+    boolean answered;
+    boolean givenUp;
+    boolean inReadyQueue;
+    boolean inWideningQueue;
+    private long sweep = -1;
+    private int released;
+    private int next;
+    private @Nullable IntArrayQueue retries;
+
+    Target(PortKey holder, int lid) {
+        this.holder = holder;
+        this.lid = lid;
+    }
+
+    /** Forgets the sweep before, on first touch. */
+    void join(long newSweep) {
+        if (sweep != newSweep) {
+            sweep = newSweep;
+            released = 0;
+            next = 0;
+            retries = null;
+            timeoutsInARow = 0;
+            answered = false;
+            givenUp = false;
+        }
+    }
+
+    /** Lets one more port be read. Ports are released in the order of their ids, over all targets. */
+    void release() {
+        released = Math.min(released + 1, portIds.length);
+    }
+
+    boolean hasWork() {
+        return !givenUp && (next < released || (retries != null && !retries.isEmpty()));
+    }
+
+    /** A port that timed out goes behind the others, so that one dead port does not look like a dead node. */
+    void retryLater(int portId, int tries) {
+        retries = retries == null ? new IntArrayQueue() : retries;
+        retries.addInt(portId << TRIES_BITS | tries);
+    }
+
+    /** The next piece of work, to be taken apart by {@link #portIdOf} and {@link #triesOf}. */
+    int take() {
+        return next < released || retries == null ? portIds[next++] << TRIES_BITS : retries.pollInt();
+    }
+
+    static int portIdOf(int work) {
+        return work >>> TRIES_BITS;
+    }
+
+    static int triesOf(int work) {
+        return work & ((1 << TRIES_BITS) - 1);
+    }
+}

@@ -1,0 +1,82 @@
+package org.fabtally.agent.collect.tally;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.fabtally.agent.collect.sweep.ClearOutcome;
+import org.fabtally.agent.collect.sweep.Redirection;
+import org.fabtally.model.Counter;
+import org.fabtally.model.FabtallyException;
+import org.jspecify.annotations.Nullable;
+
+/** What is stored of a port so that collecting can carry on after a restart. docs/collecting.md gives the bytes. */
+record PortNote(Baselines baselines, @Nullable Redirection redirection) {
+    private static final int VERSION = 1;
+    private static final int VARINT_BYTES_MAX = 10;
+    private static final int FIELDS_MAX = 2 * Counter.COUNT + 11;
+
+    byte[] encode() {
+        ByteBuffer out = ByteBuffer.allocate(FIELDS_MAX * VARINT_BYTES_MAX);
+        long carrying = 0;
+        for (Counter counter : Counter.ALL) {
+            carrying |= baselines.carried[counter.id()] != 0 ? counter.bit() : 0;
+        }
+        put(out, VERSION, baselines.known, baselines.extended, baselines.saturated, carrying);
+        Counter.in(carrying).forEach(counter -> put(out, baselines.carried[counter.id()]));
+        ClearOutcome clear = baselines.unsettledClear;
+        put(out, clear == null ? 0 : clear.counters());
+        if (clear != null) {
+            put(out, clear.surelyCleared());
+            Counter.in(clear.counters()).forEach(counter -> put(out, clear.rawBefore(counter)));
+        }
+        put(out, redirection == null ? 0 : redirection.lid());
+        if (redirection != null) {
+            put(out, redirection.qp(), redirection.sl(), redirection.pkey());
+        }
+        return Arrays.copyOf(out.array(), out.position());
+    }
+
+    static PortNote decode(byte[] note) {
+        ByteBuffer in = ByteBuffer.wrap(note);
+        if (get(in) != VERSION) {
+            throw new FabtallyException(
+                    "This data directory was written by a newer fabtally. Run that version or a later one.");
+        }
+        long known = get(in);
+        long extended = get(in);
+        long saturated = get(in);
+        long carrying = get(in);
+        long[] carried = carrying == 0 ? Baselines.NOTHING_CARRIED : getValues(in, carrying);
+        long clearing = get(in);
+        ClearOutcome clear = clearing == 0 ? null : new ClearOutcome(clearing, get(in), getValues(in, clearing));
+        int lid = (int) get(in);
+        return new PortNote(
+                new Baselines(known, extended, saturated, carried, clear),
+                lid == 0 ? null : new Redirection(lid, (int) get(in), (int) get(in), (int) get(in)));
+    }
+
+    private static long[] getValues(ByteBuffer in, long counters) {
+        long[] values = new long[Counter.COUNT];
+        Counter.in(counters).forEach(counter -> values[counter.id()] = get(in));
+        return values;
+    }
+
+    private static void put(ByteBuffer out, long... values) {
+        for (long value : values) {
+            for (; (value & ~0x7FL) != 0; value >>>= 7) {
+                out.put((byte) (value | 0x80));
+            }
+            out.put((byte) value);
+        }
+    }
+
+    private static long get(ByteBuffer in) {
+        long value = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte next = in.get();
+            value |= (next & 0x7FL) << shift;
+            if (next >= 0) {
+                return value;
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package org.fabtally.agent.collect.tally;
+
+import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.sweep.ClearOutcome;
+import org.fabtally.model.Counter;
+import org.fabtally.model.Quality;
+import org.fabtally.model.SweepBlock;
+import org.fabtally.transport.mad.PerfMgt;
+
+/**
+ * The arithmetic of one reading: from hardware values to totals and flags. Where it cannot know how much was counted,
+ * it takes the least that is certain. The fields hold the result until the next reading; masks are sets of counter
+ * bits, and values are unsigned.
+ */
+final class ReadingTally {
+    private static final Counter[] COUNTERS = Counter.ALL.toArray(Counter[]::new);
+    private static final long ALL_ONES = -1L;
+    private static final int BYTES_PER_WORD_SHIFT = 2;
+    private static final long FOUR_BIT_CLEAR_FROM = 10;
+
+    /** Headers alone are longer than this. */
+    private static final double PACKET_BYTES_MIN = 16;
+
+    long saturated;
+    long reset;
+    long cleared;
+    long tooFast;
+    long risen;
+    long nearlyFull;
+
+    /** Had no hardware value to compare with. */
+    long baselined;
+
+    /** Those of {@link #baselined} that already had a total, so that what was counted meanwhile is lost. */
+    long rebaselined;
+
+    /** The same array as before unless something changed. */
+    long[] carried = Baselines.NOTHING_CARRIED;
+
+    private Baselines before = Baselines.NONE;
+    private SweepBlock last = SweepBlock.EMPTY;
+    private SweepBlock.Builder next = SweepBlock.EMPTY.next();
+    private int slot;
+    private double bytesPossible;
+
+    /**
+     * @param newBytesPossible the most that the link can have carried since the port's last reading
+     */
+    void begin(
+            Baselines baselines,
+            SweepBlock lastBlock,
+            SweepBlock.Builder nextBlock,
+            int newSlot,
+            double newBytesPossible) {
+        before = baselines;
+        carried = baselines.carried;
+        last = lastBlock;
+        next = nextBlock;
+        slot = newSlot;
+        bytesPossible = newBytesPossible;
+        saturated = 0;
+        reset = 0;
+        cleared = 0;
+        tooFast = 0;
+        risen = 0;
+        nearlyFull = 0;
+        baselined = 0;
+        rebaselined = 0;
+    }
+
+    void addExtended(long counters, DirectBuffer buffer, int at) {
+        long comparable = before.known & before.extended;
+        for (long left = counters; left != 0; left &= left - 1) {
+            Counter counter = COUNTERS[Long.numberOfTrailingZeros(left)];
+            long value = scale(counter, PerfMgt.extended(buffer, at, counter));
+            saturated |= value == ALL_ONES ? counter.bit() : 0;
+            add(counter, value, comparable);
+        }
+    }
+
+    void addNarrow(long counters, DirectBuffer buffer, int at) {
+        long comparable = before.known & ~before.extended;
+        for (long left = counters; left != 0; left &= left - 1) {
+            Counter counter = COUNTERS[Long.numberOfTrailingZeros(left)];
+            long raw = PerfMgt.narrow(buffer, at, counter);
+            long ceiling = PerfMgt.narrowCeiling(counter);
+            if (raw >= (counter.narrowWidthBits() == 4 ? FOUR_BIT_CLEAR_FROM : (ceiling + 1) / 4 * 3)) {
+                nearlyFull |= counter.bit();
+                saturated |= raw == ceiling ? counter.bit() : 0;
+            }
+            add(counter, scale(counter, raw), comparable);
+        }
+    }
+
+    /** Hands back the flags of the reading before where they are the same, as they are for months on end. */
+    Quality quality(boolean gap) {
+        if ((saturated | reset | cleared | tooFast) == 0) {
+            return gap ? Quality.GAP : Quality.CLEAN;
+        }
+        Quality same = last.quality(slot);
+        return same.saturated() == saturated
+                        && same.reset() == reset
+                        && same.cleared() == cleared
+                        && same.tooFast() == tooFast
+                        && same.gap() == gap
+                ? same
+                : new Quality(saturated, reset, cleared, tooFast, gap);
+    }
+
+    private void add(Counter counter, long value, long comparable) {
+        int id = counter.id();
+        long bit = counter.bit();
+        long lastTotal = last.total(id, slot);
+        long lastValue = lastTotal - carried[id];
+        ClearOutcome clear = before.unsettledClear;
+        long increase;
+        if ((comparable & bit) == 0) {
+            boolean hasTotal = lastTotal != 0 || ((last.supported(slot) | before.known) & bit) != 0;
+            baselined |= bit;
+            rebaselined |= hasTotal ? bit : 0;
+            setTotal(id, hasTotal ? lastTotal : value, value);
+            return;
+        } else if (clear != null && (clear.counters() & bit) != 0) {
+            increase = settle(clear, counter, lastValue, value);
+        } else if (value == lastValue) {
+            saturated |= lastTotal == ALL_ONES ? bit : 0;
+            return;
+        } else if (Long.compareUnsigned(value, lastValue) < 0) {
+            reset |= bit;
+            increase = value;
+        } else {
+            increase = value - lastValue;
+        }
+        risen |= bit;
+        tooFast |= isImpossible(counter, increase) ? bit : 0;
+        long total = lastTotal + increase;
+        if (Long.compareUnsigned(total, lastTotal) < 0) {
+            total = ALL_ONES;
+            saturated |= bit;
+        }
+        setTotal(id, total, value);
+    }
+
+    /** A clear that was not answered is taken to have worked only if the counter is now lower than just before it. */
+    private long settle(ClearOutcome clear, Counter counter, long lastValue, long value) {
+        long rawBefore = clear.rawBefore(counter);
+        long valueBefore = Math.max(lastValue, scale(counter, rawBefore));
+        cleared |= counter.bit();
+        saturated |= rawBefore == PerfMgt.narrowCeiling(counter) ? counter.bit() : 0;
+        boolean worked = (clear.surelyCleared() & counter.bit()) != 0 || value < valueBefore;
+        return worked ? valueBefore - lastValue + value : value - lastValue;
+    }
+
+    private boolean isImpossible(Counter counter, long increase) {
+        Counter.Unit unit = counter.unit();
+        if (unit != Counter.Unit.BYTES && unit != Counter.Unit.PACKETS) {
+            return false;
+        }
+        return increase < 0 || (unit == Counter.Unit.BYTES ? increase : increase * PACKET_BYTES_MIN) > bytesPossible;
+    }
+
+    private void setTotal(int id, long total, long value) {
+        next.setTotal(id, slot, total);
+        if (carried[id] != total - value) {
+            carried = carried.clone();
+            carried[id] = total - value;
+        }
+    }
+
+    /** Data is counted in words of four bytes, whatever the link's width. */
+    private static long scale(Counter counter, long raw) {
+        if (counter.unit() != Counter.Unit.BYTES) {
+            return raw;
+        }
+        return raw >>> (Long.SIZE - BYTES_PER_WORD_SHIFT) != 0 ? ALL_ONES : raw << BYTES_PER_WORD_SHIFT;
+    }
+}

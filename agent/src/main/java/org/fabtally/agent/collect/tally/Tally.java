@@ -1,0 +1,216 @@
+package org.fabtally.agent.collect.tally;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.request.Count;
+import org.fabtally.agent.collect.request.Counts;
+import org.fabtally.agent.collect.sweep.ClearOrder;
+import org.fabtally.agent.collect.sweep.ClearOutcome;
+import org.fabtally.agent.collect.sweep.Redirection;
+import org.fabtally.model.Counter;
+import org.fabtally.model.Event;
+import org.fabtally.model.LinkRate;
+import org.fabtally.model.Port;
+import org.fabtally.model.PortKey;
+import org.fabtally.model.Quality;
+import org.fabtally.model.Speed;
+import org.fabtally.model.Sweep;
+import org.fabtally.model.SweepBlock;
+import org.fabtally.model.SweepInfo;
+import org.fabtally.model.Topology;
+import org.fabtally.model.TopologyChange;
+import org.fabtally.model.history.Recorder.Resumption;
+import org.fabtally.model.history.Recording;
+import org.jspecify.annotations.Nullable;
+
+/** Turns readings into sweeps of exact totals, and gathers what is stored with them. Tally thread only. */
+public final class Tally {
+    private static final LinkRate FASTEST_LINK = new LinkRate(12, Speed.XDR);
+
+    /** Clearing these is routine, and the reading's flag says enough. */
+    private static final long CLEARED_QUIETLY = Counter.bitsOf(Counter.ALL.stream()
+            .filter(counter -> counter.unit() != Counter.Unit.ERRORS)
+            .toList());
+
+    /** Takes recordings to the disk. */
+    public interface Journal {
+        boolean hasRoom();
+
+        /**
+         * @param startNanos when the sweep began, if there is one
+         * @param clearOrders to be carried out once the recording is safe on disk
+         */
+        void submit(Recording recording, long startNanos, List<ClearOrder> clearOrders);
+    }
+
+    /** The ports of an open sweep that the loop should look into; see {@code SweepCycle.onDoubts}. */
+    public record Doubts(BitSet doubted, BitSet restarted, BitSet relinked) {}
+
+    private final Journal journal;
+    private final PortMemory memory;
+    private final PendingEvents events;
+    private final Counts counts;
+    private final boolean clearing;
+    private final List<TopologyChange> changes = new ArrayList<>();
+    private Topology topology;
+    private List<SweepBlock> lastBlocks;
+    private float[] bytesPerMs = {};
+    private boolean afterGap = true;
+    private @Nullable OpenSweep open;
+
+    public Tally(Resumption resumption, boolean clearing, Journal journal, Counts counts) {
+        this.journal = journal;
+        this.counts = counts;
+        this.clearing = clearing;
+        topology = resumption.topology();
+        memory = new PortMemory(topology.portCount(), resumption.portNotes());
+        events = new PendingEvents(counts);
+        Sweep last = resumption.lastSweep();
+        lastBlocks = last == null ? List.of() : last.blocks();
+        bytesPerMs = new float[topology.portCount()];
+        for (int id = 0; id < topology.portCount(); id++) {
+            noteRate(id, topology.port(id));
+        }
+    }
+
+    /** Ask before the tally's thread starts. */
+    public Map<Integer, Redirection> storedRedirections() {
+        return memory.redirections();
+    }
+
+    /** Only between sweeps. */
+    public void follow(TopologyChange change, Topology after) {
+        changes.add(change);
+        topology = after;
+        memory.grow(after.portCount());
+        bytesPerMs = Arrays.copyOf(bytesPerMs, after.portCount());
+        change.ports().forEach(port -> noteRate(after.idOf(port.key()), port));
+    }
+
+    public void addEvents(List<Event> happened) {
+        happened.forEach(events::add);
+    }
+
+    public void addRedirections(Map<Integer, Optional<Redirection>> changed) {
+        changed.forEach(memory::redirect);
+    }
+
+    /** Only between sweeps. */
+    public void addClears(Map<Integer, ClearOutcome> outcomes) {
+        outcomes.forEach(
+                (portId, outcome) -> memory.set(portId, memory.of(portId).with(outcome)));
+    }
+
+    /**
+     * @param clockJumped whether stored time has leapt, so that rates across the leap mean nothing
+     */
+    public void begin(boolean clockJumped) {
+        afterGap |= clockJumped;
+        open = new OpenSweep(lastBlocks, memory, bytesPerMs, afterGap, clearing);
+    }
+
+    /** The two masks are the counters to take from each attribute. */
+    public void onReading(
+            int portId, long atMs, long extended, long narrow, DirectBuffer buffer, int extendedAt, int narrowAt) {
+        openSweep().add(portId, atMs, extended, narrow, buffer, extendedAt, narrowAt);
+    }
+
+    public Doubts doubts() {
+        OpenSweep sweep = openSweep();
+        return new Doubts(sweep.doubted, sweep.restarted, sweep.relinked);
+    }
+
+    /** Returns false if the journal is too far behind, and the sweep was abandoned. */
+    public boolean commit(SweepInfo info, BitSet rejected, long startNanos) {
+        if (!journal.hasRoom()) {
+            abandon();
+            return false;
+        }
+        OpenSweep closing = openSweep();
+        closing.takeBack(rejected);
+        Sweep sweep = new Sweep(info, closing.build());
+        closing.newBaselines.keySet().stream().sorted().forEach(portId -> {
+            reportFlags(sweep, portId);
+            memory.set(portId, closing.newBaselines.getOrDefault((int) portId, Baselines.NONE));
+        });
+        lastBlocks = sweep.blocks();
+        afterGap = false;
+        open = null;
+        submit(sweep, startNanos, closing.clearOrders);
+        return true;
+    }
+
+    /** As if the sweep had never been: what it saw is still in the hardware for the next one. */
+    public void abandon() {
+        counts.increment(Count.SWEEPS_DROPPED);
+        afterGap = true;
+        open = null;
+    }
+
+    /** Stores what has gathered since the last sweep, rather than waiting for the next. */
+    public void flush(boolean evenIfBehind) {
+        if ((evenIfBehind || journal.hasRoom()) && (!changes.isEmpty() || !events.isEmpty() || memory.hasUnstored())) {
+            submit(null, 0, List.of());
+        }
+    }
+
+    private void submit(@Nullable Sweep sweep, long startNanos, List<ClearOrder> orders) {
+        Recording recording = new Recording(List.copyOf(changes), sweep, events.take(), memory.takeNotes(orders));
+        changes.clear();
+        journal.submit(recording, startNanos, orders);
+    }
+
+    private OpenSweep openSweep() {
+        if (open == null) {
+            throw new IllegalStateException("no sweep is open");
+        }
+        return open;
+    }
+
+    private void noteRate(int id, Port port) {
+        // Port 0 has no cable, so the rate that it reports bounds nothing.
+        LinkRate rate = port.rate().isKnown() && port.key().number() != 0 ? port.rate() : FASTEST_LINK;
+        bytesPerMs[id] = (float) (rate.bytesPerSecond() / 1000);
+    }
+
+    private void reportFlags(Sweep sweep, int portId) {
+        Quality quality = sweep.quality(portId);
+        long newlySaturated =
+                quality.saturated() & ~memory.of(portId).saturated & ~(quality.cleared() & CLEARED_QUIETLY);
+        report(
+                sweep,
+                portId,
+                Event.Kind.COUNTER_RESET,
+                quality.reset(),
+                "%s fell on %s: a restart, or a clear by someone else.");
+        report(
+                sweep,
+                portId,
+                Event.Kind.COUNTER_SATURATED,
+                newlySaturated,
+                "%s filled up on %s, so the increase is only a lower bound.");
+        report(sweep, portId, Event.Kind.COUNTER_CLEARED, quality.cleared() & ~CLEARED_QUIETLY, "Cleared %s on %s.");
+    }
+
+    private void report(Sweep sweep, int portId, Event.Kind kind, long counters, String format) {
+        if (counters != 0) {
+            PortKey key = topology.port(portId).key();
+            List<Counter> listed = Counter.in(counters);
+            String names = listed.size() > 3
+                    ? listed.size() + " counters"
+                    : listed.stream().map(Counter::label).collect(Collectors.joining(", "));
+            events.add(new Event(
+                    sweep.info().timeMs(),
+                    kind,
+                    key.guid(),
+                    key.number(),
+                    format.formatted(names, topology.labelOf(key))));
+        }
+    }
+}

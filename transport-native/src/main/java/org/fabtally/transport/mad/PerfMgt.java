@@ -1,0 +1,79 @@
+package org.fabtally.transport.mad;
+
+import static java.nio.ByteOrder.BIG_ENDIAN;
+
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.fabtally.model.Counter;
+
+/** Performance-management MADs. The positions of the counters are in {@link Counter}. */
+public final class PerfMgt {
+    public static final int CLASS = 0x04;
+    public static final int ATTRIBUTE_OFFSET = 64;
+
+    /** The attributes in use, each with the bytes of it that are read. */
+    public enum Attribute {
+        CLASS_PORT_INFO(0x01, 40),
+        PORT_COUNTERS(0x12, 48),
+        PORT_COUNTERS_EXTENDED(0x1D, 184);
+
+        private final int id;
+        private final int bytes;
+
+        Attribute(int id, int bytes) {
+            this.id = id;
+            this.bytes = bytes;
+        }
+
+        public int id() {
+            return id;
+        }
+
+        public int bytes() {
+            return bytes;
+        }
+    }
+
+    private PerfMgt() {}
+
+    public static void putGet(MutableDirectBuffer mad, Attribute attribute, int port) {
+        Mad.begin(mad, CLASS, 1, Mad.GET, attribute.id, 0);
+        if (attribute != Attribute.CLASS_PORT_INFO) {
+            mad.putByte(ATTRIBUTE_OFFSET + 1, (byte) port);
+        }
+    }
+
+    /** A Set of PortCounters that zeroes the given {@link Counter#bit()}s and no others. */
+    public static void putClear(MutableDirectBuffer mad, int port, long counters) {
+        int select = 0;
+        for (Counter counter : Counter.in(counters)) {
+            select |= 1 << counter.narrowSelectBit();
+        }
+        Mad.begin(mad, CLASS, 1, Mad.SET, Attribute.PORT_COUNTERS.id, 0);
+        mad.putByte(ATTRIBUTE_OFFSET + 1, (byte) port);
+        mad.putShort(ATTRIBUTE_OFFSET + 2, (short) select, BIG_ENDIAN);
+        mad.putByte(ATTRIBUTE_OFFSET + 18, (byte) (select >> Short.SIZE));
+    }
+
+    public static int portSelect(DirectBuffer buffer, int attribute) {
+        return Mad.u8(buffer, attribute + 1);
+    }
+
+    /** The raw value in PortCounters. No counter crosses a 32-bit boundary there. */
+    public static long narrow(DirectBuffer buffer, int attribute, Counter counter) {
+        int offsetBits = counter.narrowOffsetBits();
+        int word = buffer.getInt(attribute + offsetBits / Integer.SIZE * Integer.BYTES, BIG_ENDIAN);
+        int bitsToTheRight = Integer.SIZE - offsetBits % Integer.SIZE - counter.narrowWidthBits();
+        return (word >>> bitsToTheRight) & narrowCeiling(counter);
+    }
+
+    /** Hardware stops here instead of wrapping. */
+    public static long narrowCeiling(Counter counter) {
+        return (1L << counter.narrowWidthBits()) - 1;
+    }
+
+    /** The raw, unsigned value in PortCountersExtended. */
+    public static long extended(DirectBuffer buffer, int attribute, Counter counter) {
+        return Mad.u64(buffer, attribute + counter.extendedOffsetBits() / Byte.SIZE);
+    }
+}
