@@ -19,6 +19,9 @@ public interface Answer {
     /** How much is done, in any unit. Cheap enough for every thousand rows. */
     void progress(long done, long total);
 
+    /** The verdict of an answer that is complete, such as 1 for damage found. A command exits with it. */
+    default void exitStatus(int status) {}
+
     /** A fact about the answer that HTTP carries as a header. It counts only before {@link #body}. */
     default void header(String name, String value) {}
 }

@@ -20,6 +20,9 @@ public final class Frames {
     /** Two 64-bit numbers: done and total. */
     public static final byte PROGRESS = 'P';
 
+    /** One byte: the status that a command exits with once the answer is complete. */
+    public static final byte EXIT_STATUS = 'S';
+
     /** The last frame, with a message. */
     public static final byte FAILED = 'F';
 

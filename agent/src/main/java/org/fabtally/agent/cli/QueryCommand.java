@@ -18,8 +18,9 @@ public abstract class QueryCommand extends Subcommand {
     /** Prints the answer. A command that sends it elsewhere overrides this, and calls {@link #ask}. */
     @Override
     protected int run(Terminal terminal) throws IOException {
-        ask(terminal, new TerminalAnswer(terminal));
-        return 0;
+        TerminalAnswer answer = new TerminalAnswer(terminal);
+        ask(terminal, answer);
+        return answer.status();
     }
 
     /** Returns only if the answer is complete. */

@@ -4,7 +4,23 @@ import java.io.OutputStream;
 import org.fabtally.agent.api.Answer;
 
 /** An answer on standard output, with its notes on standard error and no progress bar. */
-public record TerminalAnswer(Terminal terminal) implements Answer {
+public final class TerminalAnswer implements Answer {
+    private final Terminal terminal;
+    private int status;
+
+    public TerminalAnswer(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public int status() {
+        return status;
+    }
+
+    @Override
+    public void exitStatus(int verdict) {
+        status = verdict;
+    }
+
     @Override
     public OutputStream body(String contentType) {
         return terminal.out();

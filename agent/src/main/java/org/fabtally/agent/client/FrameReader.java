@@ -33,6 +33,7 @@ final class FrameReader {
                     ByteBuffer numbers = ByteBuffer.wrap(payload);
                     answer.progress(numbers.getLong(), numbers.getLong());
                 }
+                case Frames.EXIT_STATUS -> answer.exitStatus(payload[0]);
                 case Frames.FAILED -> throw new FabtallyException(text());
                 case Frames.WRONG_USAGE -> throw new UsageException(text());
                 default -> {}

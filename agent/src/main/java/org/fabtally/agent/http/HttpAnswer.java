@@ -72,6 +72,13 @@ final class HttpAnswer implements Answer {
         }
     }
 
+    @Override
+    public void exitStatus(int status) {
+        if (framed) {
+            exchange.send(frame(Frames.EXIT_STATUS, new byte[] {(byte) status}, 1));
+        }
+    }
+
     void requireClient() {
         exchange.requireClient();
     }
