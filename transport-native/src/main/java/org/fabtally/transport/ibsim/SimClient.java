@@ -69,7 +69,7 @@ final class SimClient implements AutoCloseable {
 
     @Override
     public void close() {
-        // A slot that ibsim has taken back may be another client's by now.
+        // If the data socket has failed, the slot may be another client's by now.
         if (!data.isBroken()) {
             control.disconnect();
         }
