@@ -1,0 +1,66 @@
+package org.fabtally.storage;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.fabtally.model.FabtallyException;
+import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.journal.Logged;
+import org.fabtally.storage.query.Shelf;
+
+/** Copies a store into a directory that opens as it is. The copy shares no file with the original. */
+final class Backup {
+    private Backup() {}
+
+    static void copy(Shelf shelf, Layout from, Path target, BooleanSupplier cancelled) {
+        Layout to = new Layout(target);
+        boolean existed = Files.exists(target);
+        try {
+            refuseUnfit(from, target);
+            Files.createDirectories(target);
+            // Of two backups into one directory, only the first gets past this.
+            Files.createFile(target.resolve(DirectoryLock.FILE));
+        } catch (IOException e) {
+            throw failure(target, e);
+        }
+        try {
+            // The journal first: whatever leaves it meanwhile is in the archive by the time that is copied.
+            for (Logged logged : shelf.contents().journal()) {
+                logged.segment().copyTo(to.journal(), logged.bytes());
+            }
+            shelf.archive().copyTo(to.unfinishedHistory(), cancelled);
+            to.finish();
+        } catch (IOException | FabtallyException e) {
+            try {
+                for (Path made : List.of(
+                        to.format(), to.journal(), to.unfinishedHistory(), target.resolve(DirectoryLock.FILE))) {
+                    Disk.deleteTree(made);
+                }
+                if (!existed) {
+                    Files.delete(target);
+                }
+            } catch (IOException notCleaned) {
+                e.addSuppressed(notCleaned);
+            }
+            throw failure(target, e);
+        }
+    }
+
+    private static void refuseUnfit(Layout from, Path target) throws IOException {
+        if (target.toFile().getCanonicalFile().toPath().startsWith(from.root().toRealPath())) {
+            throw new FabtallyException("A backup cannot go inside the data directory. Name a directory elsewhere.");
+        }
+        if (Files.exists(target)
+                && (!Files.isDirectory(target)
+                        || Disk.list(target).stream().anyMatch(entry -> !entry.endsWith("lost+found")))) {
+            throw new FabtallyException(target + " already holds something. Name an empty or new directory.");
+        }
+    }
+
+    private static FabtallyException failure(Path target, Exception e) {
+        return new FabtallyException(
+                "Cannot back up to " + target + ": " + Disk.reason(e) + ". The history itself is untouched.", e);
+    }
+}

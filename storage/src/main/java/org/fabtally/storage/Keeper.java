@@ -1,0 +1,273 @@
+package org.fabtally.storage;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.fabtally.model.Event;
+import org.fabtally.model.history.Tier;
+import org.fabtally.storage.archive.Archive;
+import org.fabtally.storage.archive.Checkpoint;
+import org.fabtally.storage.archive.Index;
+import org.fabtally.storage.archive.RollUp;
+import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.journal.JournalWindow;
+import org.fabtally.storage.journal.Logged;
+import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.window.Span;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one thread that writes the archive: it moves sealed segments there, builds the tiers and applies retention. */
+final class Keeper {
+    /** So many sealed segments may wait. Then the appender does, or pauses if the archive cannot be written. */
+    static final int BACKLOG_MAX = 4;
+
+    static final long WORKING_BYTES = 1 << 20;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
+    private static final long IDLE_MS = 10_000;
+    private static final long RETRY_MS = 1000;
+    private static final long ROLL_UP_TURN_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long MERGED_BYTES = 8 << 20;
+    private static final int MERGED_WINDOWS = 64;
+
+    private final Shelf shelf;
+    private final Archive archive;
+    private final StoreSettings settings;
+    private final Layout layout;
+    private final Retention retention;
+    private final Map<Tier, List<Span>> unmerged = new EnumMap<>(Tier.class);
+    private final Thread thread = new Thread(this::run, "fabtally-store");
+    private final Lock lock = new ReentrantLock();
+    private final Condition changed = lock.newCondition();
+    private volatile boolean stopping;
+    private volatile @Nullable String failure;
+    private boolean catalogueChecked;
+    private final AtomicLong passesAsked = new AtomicLong(1);
+    private long passesDone;
+    private boolean stopped;
+
+    Keeper(Shelf shelf, StoreSettings settings, Layout layout) {
+        this.shelf = shelf;
+        this.archive = shelf.archive();
+        this.settings = settings;
+        this.layout = layout;
+        retention = new Retention(shelf, settings, layout);
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    void wake() {
+        signal(passesAsked::incrementAndGet);
+    }
+
+    /** Waits while the backlog is full. Returns why it cannot shrink, or null when there is room. */
+    @Nullable
+    String awaitRoom() {
+        await(() -> shelf.contents().sealedCount() < BACKLOG_MAX || failure != null);
+        return shelf.contents().sealedCount() < BACKLOG_MAX ? null : failure;
+    }
+
+    /** Waits for a whole pass that begins after this call. */
+    void awaitPass() {
+        wake();
+        long asked = passesAsked.get();
+        await(() -> passesDone >= asked || stopped);
+    }
+
+    /** Archives what is sealed, and leaves unfinished tiers to the next start. */
+    void stop() {
+        stopping = true;
+        wake();
+        await(() -> stopped);
+    }
+
+    private void signal(Runnable change) {
+        lock.lock();
+        try {
+            change.run();
+            changed.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** An interrupt must not lose a sweep or leave a window half closed, so it is kept for later. */
+    private void await(BooleanSupplier condition) {
+        lock.lock();
+        try {
+            while (!condition.getAsBoolean()) {
+                changed.awaitUninterruptibly();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void run() {
+        try {
+            boolean last;
+            do {
+                long asked = awaitWork();
+                last = stopping;
+                tryPass();
+                signal(() -> passesDone = asked);
+            } while (!last);
+        } finally {
+            failure = stopping ? failure : "the store's thread has ended";
+            signal(() -> stopped = true);
+        }
+    }
+
+    private void tryPass() {
+        try {
+            pass();
+            failure = null;
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            if (failure == null) {
+                LOG.error("Cannot write the history in {}: {}. Trying again.", layout.root(), Disk.reason(e));
+                LOG.debug("The failure in full", e);
+            }
+            failure = Disk.reason(e);
+            archive.stopWriting();
+        }
+    }
+
+    private long awaitWork() {
+        lock.lock();
+        try {
+            long nanos = TimeUnit.MILLISECONDS.toNanos(failure == null ? IDLE_MS : RETRY_MS);
+            while (passesDone == passesAsked.get() && nanos > 0) {
+                nanos = changed.awaitNanos(nanos);
+            }
+        } catch (InterruptedException e) {
+            LOG.debug("Only closing the store stops this thread", e);
+        } finally {
+            lock.unlock();
+        }
+        return passesAsked.get();
+    }
+
+    private void pass() throws IOException {
+        if (!archive.isWritable()) {
+            requireSpace(0);
+            archive.reopenForWriting();
+            // A flush that was given up on may have succeeded after all.
+            Index index = archive.catalogue().index(shelf.contents().checkpoint());
+            shelf.update(contents -> contents.withIndex(index));
+            catalogueChecked = false;
+        }
+        if (archive.needsRepair() || !catalogueChecked) {
+            for (String fault : archive.repairCatalogue()) {
+                shelf.announce(
+                        Event.Kind.DAMAGE_FOUND,
+                        "A copy of the catalogue is damaged (" + fault + "), and is rebuilt from the other if that is"
+                                + " sound. Run 'fabtally verify', and check the disk.");
+            }
+            catalogueChecked = true;
+        }
+        archiveSealed();
+        if (!stopping) {
+            // First, because it frees the space that building a tier may need.
+            retention.apply();
+            if (buildTiers()) {
+                retention.apply();
+            }
+        }
+    }
+
+    private void requireSpace(long bytes) throws IOException {
+        long freeBytes = Disk.freeBytes(layout.root());
+        if (freeBytes < bytes + WORKING_BYTES) {
+            throw new IOException("only " + Sizes.format(freeBytes) + " are free");
+        }
+    }
+
+    private void archiveSealed() throws IOException {
+        for (int left = shelf.contents().sealedCount(); left > 0; left--) {
+            Logged logged = shelf.contents().journal().get(0);
+            requireSpace(logged.bytes());
+            Span span = logged.rows().isEmpty() ? null : archive.add(new JournalWindow(logged, archive::window), shelf);
+            Checkpoint checkpoint = archive.catalogue()
+                    .commit(
+                            shelf.contents().checkpoint(),
+                            span == null ? List.of() : List.of(span),
+                            logged.entries(),
+                            logged.topology(),
+                            logged.end());
+            archive.flush();
+            shelf.update(contents -> contents.withCheckpoint(checkpoint)
+                    .withIndex(
+                            span == null ? contents.index() : contents.index().with(span))
+                    .withoutOldestSegment());
+            logged.segment().retire(span);
+            signal(() -> {});
+            if (span != null) {
+                mergeSmallFiles(span);
+            }
+        }
+    }
+
+    private boolean buildTiers() throws IOException {
+        boolean built = false;
+        // Windows that arrive meanwhile wait for the next pass, so that retention gets its turn.
+        long upToMs = shelf.contents().checkpoint().lastSweepMs();
+        for (List<Span> run = nextRun(); !run.isEmpty() && run.get(0).lastMs() <= upToMs; run = nextRun()) {
+            requireSpace(run.stream().mapToLong(Span::bytes).max().orElseThrow());
+            RollUp rollUp = archive.rollUp(run, shelf);
+            long turnEnds = System.nanoTime() + ROLL_UP_TURN_NANOS;
+            while (rollUp.advance()) {
+                if (stopping) {
+                    return false;
+                }
+                if (System.nanoTime() - turnEnds > 0) {
+                    archiveSealed();
+                    turnEnds = System.nanoTime() + ROLL_UP_TURN_NANOS;
+                }
+            }
+            Span span = rollUp.finish();
+            archive.catalogue().add(span);
+            archive.flush();
+            shelf.update(contents -> contents.withIndex(contents.index().with(span)));
+            mergeSmallFiles(span);
+            built = true;
+        }
+        return built;
+    }
+
+    private List<Span> nextRun() {
+        return Tiers.nextRun(shelf.contents().index(), retention::expiredUpToMs);
+    }
+
+    private void mergeSmallFiles(Span added) {
+        List<Span> spans = unmerged.computeIfAbsent(added.tier(), tier -> new ArrayList<>());
+        spans.add(added);
+        // Space comes back a file at a time, so files stay small beside the cap.
+        long fileBytes = Math.min(MERGED_BYTES, Retention.capBytes(shelf.contents(), settings) / 50);
+        long bytes = spans.stream().mapToLong(Span::bytes).sum();
+        if (bytes < fileBytes && spans.size() < MERGED_WINDOWS) {
+            return;
+        }
+        try {
+            if (spans.size() > 2 && !stopping) {
+                requireSpace(bytes);
+                archive.merge(spans.get(0), added);
+            }
+        } catch (IOException e) {
+            LOG.debug("Small files are left as they are", e);
+        }
+        spans.clear();
+    }
+}

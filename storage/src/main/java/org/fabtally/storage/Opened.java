@@ -1,0 +1,71 @@
+package org.fabtally.storage;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.fabtally.model.Event;
+import org.fabtally.model.Topology;
+import org.fabtally.model.TopologyChange;
+import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.VerifyReport.Damage;
+import org.fabtally.storage.archive.Archive;
+import org.fabtally.storage.archive.Catalogue;
+import org.fabtally.storage.archive.Checkpoint;
+import org.fabtally.storage.archive.Index;
+import org.fabtally.storage.journal.Logged;
+import org.fabtally.storage.journal.Recovery;
+import org.fabtally.storage.query.Contents;
+import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.window.Entry;
+
+/** What a directory was found to hold. Finding that out writes nothing, so an agent and a reader do it alike. */
+record Opened(Shelf shelf, Recovery recovery, List<Damage> journalDamage) {
+    static Opened read(Archive archive, Layout layout, StoreSettings settings) throws IOException {
+        Catalogue catalogue = archive.catalogue();
+        Checkpoint checkpoint = catalogue.checkpoint();
+        Index index = catalogue.index(checkpoint);
+        Topology archived = Topology.EMPTY.apply(catalogue.changesUpTo(Long.MAX_VALUE, checkpoint));
+        Recovery recovery = new Recovery(layout.journal(), checkpoint.journal(), checkpoint.lastSweepMs(), archived);
+        long lastChangeMs = recovery.logged().stream()
+                .flatMap(logged -> logged.entries().stream())
+                .flatMap(entry -> entry.changes().stream())
+                .mapToLong(TopologyChange::timeMs)
+                .reduce(checkpoint.lastChangeMs(), Math::max);
+        Contents.Present present = new Contents.Present(recovery.topology(), lastChangeMs, List.of(), null, null);
+        Contents contents = new Contents(checkpoint, index, recovery.logged(), present, List.of());
+        Shelf shelf = new Shelf(archive, contents, settings.clock());
+
+        String cause = recovery.damage();
+        if (cause == null) {
+            return new Opened(shelf, recovery, List.of());
+        }
+        long lastMs = contents.lastSweepMs();
+        String lost = lastMs == 0 ? "what it held is" : "sweeps after " + Instant.ofEpochMilli(lastMs) + " are";
+        shelf.announce(
+                Event.Kind.DAMAGE_FOUND,
+                "The journal is damaged, and " + lost + " lost (" + cause
+                        + "). Unless the power was cut, check the disk.");
+        TimeRange range = new TimeRange(lastMs, Math.max(lastMs, recovery.lostUpToMs()));
+        return new Opened(
+                shelf,
+                recovery,
+                List.of(new Damage("journal", range, present.topology().portCount(), cause)));
+    }
+
+    /** The notes in force at the last stored sweep. */
+    Map<Integer, byte[]> notes() {
+        // The journal is taken first: replaying entries that have reached the catalogue meanwhile changes nothing.
+        List<Logged> journal = shelf.contents().journal();
+        Map<Integer, byte[]> notes = shelf.archive().catalogue().notes();
+        for (Logged logged : journal) {
+            for (Entry entry : logged.entries()) {
+                if (entry.forgetsNotes()) {
+                    notes.clear();
+                }
+                notes.putAll(entry.notes());
+            }
+        }
+        return notes;
+    }
+}

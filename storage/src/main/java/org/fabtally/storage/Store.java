@@ -1,0 +1,226 @@
+package org.fabtally.storage;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.fabtally.model.FabtallyException;
+import org.fabtally.model.history.Recorder;
+import org.fabtally.model.history.Recording;
+import org.fabtally.storage.archive.Archive;
+import org.fabtally.storage.archive.Checkpoint;
+import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.journal.Logged;
+import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.StoredHistory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One fabric's history in a data directory. A sweep is encoded once and journalled; a full window of the journal moves
+ * to RocksDB as it is; minutes and hours are summed from there. Any thread may call.
+ */
+public final class Store extends StoredHistory implements Recorder, AutoCloseable {
+    /** What only a store that records has. */
+    private record Writing(Appender appender, Keeper keeper, Syncer syncer) {}
+
+    private final Layout layout;
+    private final StoreSettings settings;
+    private final DirectoryLock lock;
+    private final Opened opened;
+    private final Shelf shelf;
+    private final @Nullable Writing writing;
+    private volatile boolean closed;
+
+    private Store(Layout layout, StoreSettings settings, DirectoryLock lock, Opened opened, @Nullable Writing writing) {
+        super(opened.shelf());
+        this.layout = layout;
+        this.settings = settings;
+        this.lock = lock;
+        this.opened = opened;
+        this.shelf = opened.shelf();
+        this.writing = writing;
+    }
+
+    /**
+     * Opens a directory for recording, and creates it if need be. Waits for those who have it open to read.
+     *
+     * @throws DirectoryInUseException if another agent has it
+     */
+    public static Store open(Path directory, StoreSettings settings) {
+        Layout layout = new Layout(directory);
+        DirectoryLock lock = null;
+        Archive archive = null;
+        try {
+            layout.refuseNetworkFileSystem();
+            layout.holdsHistory();
+            Files.createDirectories(directory);
+            lock = DirectoryLock.forWriting(directory);
+            long freeBytes = Disk.freeBytes(directory);
+            if (!layout.holdsHistory()) {
+                Disk.deleteTree(layout.unfinishedHistory());
+                Archive.create(layout.unfinishedHistory(), Checkpoint.START).close();
+                layout.finish();
+            }
+            // On a full disk it starts paused, and can still answer.
+            archive = Archive.open(layout.history(), freeBytes >= Keeper.WORKING_BYTES);
+            Opened opened = Opened.read(archive, layout, settings);
+            return new Store(layout, settings, lock, opened, startWriting(opened, layout, settings, freeBytes));
+        } catch (IOException | RuntimeException e) {
+            throw abandon(directory, e, archive, lock);
+        }
+    }
+
+    private static Writing startWriting(Opened opened, Layout layout, StoreSettings settings, long freeBytes)
+            throws IOException {
+        Shelf shelf = opened.shelf();
+        if (shelf.contents().checkpoint().defaultCapBytes() == 0) {
+            // An imported history counts as free space, or it might be over its cap from the start.
+            long capBytes = Math.max(1, freeBytes / 2 + Disk.sizeOf(layout.history()));
+            shelf.update(now -> now.withCheckpoint(now.checkpoint().withDefaultCap(capBytes)));
+        }
+        opened.recovery().deleteUseless();
+        if (!Files.exists(layout.journal())) {
+            Files.createDirectory(layout.journal());
+            Disk.syncDirectory(layout.root());
+        }
+        Keeper keeper = new Keeper(shelf, settings, layout);
+        boolean damaged = !opened.journalDamage().isEmpty();
+        Appender appender =
+                new Appender(shelf, keeper, settings, layout, opened.recovery().end(), damaged);
+        appender.prepare();
+        Syncer syncer = new Syncer(shelf);
+        syncer.start(settings.syncInterval());
+        keeper.start();
+        return new Writing(appender, keeper, syncer);
+    }
+
+    /**
+     * Opens the directory of a stopped or killed agent, or a backup. Nothing is created or changed.
+     *
+     * @throws DirectoryInUseException if an agent has it
+     */
+    public static Store openReadOnly(Path directory) {
+        return openReadOnly(directory, StoreSettings.DEFAULTS);
+    }
+
+    /** The settings only colour {@link #status()}. */
+    public static Store openReadOnly(Path directory, StoreSettings settings) {
+        Layout layout = new Layout(directory);
+        DirectoryLock lock = null;
+        Archive archive = null;
+        try {
+            lock = Files.isDirectory(directory) ? DirectoryLock.forReading(directory) : null;
+            if (!layout.holdsHistory() || lock == null) {
+                throw new FabtallyException("There is no history in " + directory + ". Record one with 'fabtally run',"
+                        + " or name another directory with --data or --fabric.");
+            }
+            archive = Archive.open(layout.history(), false);
+            return new Store(layout, settings, lock, Opened.read(archive, layout, settings), null);
+        } catch (IOException | RuntimeException e) {
+            throw abandon(directory, e, archive, lock);
+        }
+    }
+
+    /** Starts filling an empty or new directory. */
+    public static BulkLoad load(Path emptyDirectory, StoreSettings settings) {
+        return BulkLoad.begin(new Layout(emptyDirectory), settings);
+    }
+
+    static RuntimeException abandon(
+            Path directory, Exception cause, @Nullable Archive archive, @Nullable DirectoryLock lock) {
+        try (lock;
+                archive) {
+            return cause instanceof RuntimeException unchecked
+                    ? unchecked
+                    : new FabtallyException(
+                            "Cannot open the history in " + directory + ": " + Disk.reason(cause)
+                                    + ". Check the directory's permissions and free space; if it is damaged, restore"
+                                    + " a backup.",
+                            cause);
+        } catch (IOException e) {
+            return new FabtallyException("Cannot open the history in " + directory + ": " + Disk.reason(cause), e);
+        }
+    }
+
+    @Override
+    public synchronized Resumption resumption() {
+        LastState last = LastState.read(shelf);
+        boolean doubtful = !last.damagedGroups().isEmpty()
+                || (writing == null
+                        ? !opened.journalDamage().isEmpty()
+                        : writing.appender().doubtsNotes());
+        return new Resumption(topology(), last.sweep(), doubtful ? Map.of() : opened.notes());
+    }
+
+    /** Waits if the store's own threads are several windows behind. */
+    @Override
+    public synchronized boolean append(Recording recording, LongSupplier durationMicros) {
+        return writing().appender().append(recording, durationMicros);
+    }
+
+    @Override
+    public boolean sync() {
+        Writing parts = writing();
+        return parts.syncer().sync() && parts.appender().pausedBecause() == null;
+    }
+
+    /** Waits until every full window has left the journal, and tiers and retention have caught up. */
+    public void settle() {
+        writing().keeper().awaitPass();
+    }
+
+    private Writing writing() {
+        if (writing == null || closed) {
+            throw new IllegalStateException(layout.root() + " is not open for recording");
+        }
+        return writing;
+    }
+
+    public StoreStatus status() {
+        try {
+            String paused = writing == null ? null : writing.appender().pausedBecause();
+            return Survey.of(shelf.contents(), settings, layout, paused);
+        } catch (IOException e) {
+            throw new FabtallyException("Cannot measure " + layout.root() + ": " + Disk.reason(e) + ".", e);
+        }
+    }
+
+    /** Copies all that is stored by now into an empty or new directory, while recording goes on. */
+    public void backup(Path to) {
+        Backup.copy(shelf, layout, to, () -> closed);
+    }
+
+    public VerifyReport verify() {
+        return new Verifier(shelf, opened.journalDamage()).run();
+    }
+
+    /** Moves the journal into the archive, if the disk allows. Queries that are still running fail. */
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        // An interrupt would close the channels that the last syncs need.
+        boolean interrupted = Thread.interrupted();
+        try (lock;
+                Archive archive = shelf.archive()) {
+            if (writing != null) {
+                writing.appender().finish();
+                writing.syncer().stop();
+                writing.syncer().sync();
+                writing.keeper().stop();
+            }
+            for (Logged logged : shelf.contents().journal()) {
+                logged.segment().close();
+            }
+        } catch (IOException e) {
+            throw new FabtallyException("Cannot close " + layout.root() + ": " + Disk.reason(e) + ".", e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package org.fabtally.storage;
+
+import java.time.Duration;
+import java.util.List;
+import org.fabtally.model.history.Tier;
+import org.fabtally.model.history.TimeRange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a store stands.
+ *
+ * @param growthBytesPerDay at the recent rate, from the tiers that have not reached their retention
+ * @param diskCapBytes zero when no agent has opened the directory yet
+ * @param tiers finest first
+ * @param pausedBecause a sentence, while recording is paused
+ * @param journalSweeps the sweeps that are only in the journal: up to a window's worth, unless the store lags
+ */
+public record StoreStatus(
+        long sizeBytes,
+        long growthBytesPerDay,
+        long diskCapBytes,
+        long freeBytes,
+        List<Reach> tiers,
+        @Nullable String pausedBecause,
+        int journalSweeps,
+        long journalBytes) {
+
+    /**
+     * How far back one tier goes.
+     *
+     * @param range what can be had at this resolution or a finer one; null if nothing
+     */
+    public record Reach(Tier tier, @Nullable TimeRange range, long bytes, Duration retention) {}
+
+    public boolean paused() {
+        return pausedBecause != null;
+    }
+}

@@ -1,0 +1,83 @@
+package org.fabtally.storage;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.VerifyReport.Damage;
+import org.fabtally.storage.codec.ChunkDecoder;
+import org.fabtally.storage.codec.DamageException;
+import org.fabtally.storage.codec.GroupState;
+import org.fabtally.storage.codec.Row;
+import org.fabtally.storage.codec.Wanted;
+import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.View;
+import org.fabtally.storage.window.Span;
+import org.fabtally.storage.window.Window;
+import org.jspecify.annotations.Nullable;
+
+/** Reads every record, which checks its checksum, and steps through every row. */
+final class Verifier {
+    private final Shelf shelf;
+    private final List<Damage> damage = new ArrayList<>();
+    private final Row row = new Row();
+    private @Nullable DamageException fault;
+    private long bytesRead;
+    private int windows;
+
+    Verifier(Shelf shelf, List<Damage> foundAtOpening) {
+        this.shelf = shelf;
+        damage.addAll(foundAtOpening);
+    }
+
+    VerifyReport run() {
+        shelf.archive().verifyCatalogue().forEach(cause -> damage.add(new Damage("catalogue", null, 0, cause)));
+        try (View view = shelf.view()) {
+            for (Span span : view.contents().index().all()) {
+                check(span.tier().label(), view.window(span), view);
+            }
+            view.journal().forEach(window -> check("journal", window, view));
+        }
+        return new VerifyReport(bytesRead, windows, List.copyOf(damage));
+    }
+
+    private void check(String part, Window window, View view) {
+        Span span = window.span();
+        int portCount = view.contents().present().topology().portCount();
+        int portsLost = 0;
+        fault = null;
+        for (int group = 0; group < span.groups(); group++) {
+            int asked = group;
+            if (!survives(() -> stepThrough(window, asked))) {
+                portsLost += Math.max(0, Math.min(GroupState.PORTS, portCount - group * GroupState.PORTS));
+            }
+        }
+        survives(window::sweeps);
+        survives(window::flags);
+        windows++;
+        bytesRead += span.bytes();
+        DamageException found = fault;
+        if (found != null && !view.hasExpired(span)) {
+            TimeRange range = new TimeRange(span.firstMs(), span.lastMs());
+            damage.add(new Damage(part, range, portsLost, String.valueOf(found.getMessage())));
+            shelf.found(span, found);
+        }
+    }
+
+    private void stepThrough(Window window, int group) {
+        long[] timesMs = window.timesMs();
+        ChunkDecoder decoder = window.decoder(group, timesMs.length, Wanted.FLAGS, row);
+        for (long timeMs : timesMs) {
+            decoder.next(timeMs, row);
+        }
+    }
+
+    private boolean survives(Runnable reading) {
+        try {
+            reading.run();
+            return true;
+        } catch (DamageException e) {
+            fault = e;
+            return false;
+        }
+    }
+}

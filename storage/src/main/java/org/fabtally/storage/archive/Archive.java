@@ -1,0 +1,198 @@
+package org.fabtally.storage.archive;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.fabtally.model.history.Tier;
+import org.fabtally.storage.codec.DamageException;
+import org.fabtally.storage.codec.Row;
+import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.window.DamageListener;
+import org.fabtally.storage.window.Firsts;
+import org.fabtally.storage.window.Span;
+import org.fabtally.storage.window.Window;
+import org.rocksdb.RocksDB;
+
+/** The closed windows and the catalogue, in RocksDB. Any thread may read; one writes. */
+public final class Archive implements AutoCloseable {
+    /** Sweeps this close to a tier's spacing would gain nothing from being summed into it. */
+    private static final double SPACING_TOLERANCE = 0.9;
+
+    private final Database database;
+    private final Mirror mirror;
+    private final Catalogue catalogue;
+    private volatile boolean writable;
+
+    private Archive(Path path) {
+        database = new Database(path);
+        mirror = new Mirror(database);
+        catalogue = new Catalogue(mirror);
+    }
+
+    public static Archive create(Path path, Checkpoint checkpoint) throws IOException {
+        Archive archive = new Archive(path);
+        try {
+            archive.database.reopen(true);
+            archive.writable = true;
+            archive.catalogue.put(checkpoint);
+            archive.flush();
+            return archive;
+        } catch (IOException | RuntimeException e) {
+            archive.close();
+            throw e;
+        }
+    }
+
+    public static Archive open(Path path, boolean writable) throws IOException {
+        if (!Files.exists(path.resolve("CURRENT"))) {
+            throw new IOException("the file " + path.resolve("CURRENT") + " is missing");
+        }
+        Archive archive = new Archive(path);
+        try {
+            archive.database.reopen(writable);
+            archive.writable = writable;
+            archive.mirror.findWholeCopies();
+            return archive;
+        } catch (IOException | RuntimeException e) {
+            archive.close();
+            throw e;
+        }
+    }
+
+    public boolean isWritable() {
+        return writable;
+    }
+
+    /** Call when a write has failed. */
+    public void stopWriting() {
+        writable = false;
+    }
+
+    /** Forgets what was written but not flushed. */
+    public void reopenForWriting() throws IOException {
+        database.reopen(true);
+        mirror.findWholeCopies();
+        writable = true;
+    }
+
+    public Catalogue catalogue() {
+        return catalogue;
+    }
+
+    public Window window(Span span) {
+        return new StoredWindow(database, span);
+    }
+
+    /** Copies in a window of single sweeps. A chunk that cannot be read is left out, and so stays a gap. */
+    public Span add(Window window, DamageListener damage) throws IOException {
+        long[] timesMs = window.timesMs();
+        WindowWriter writer = new WindowWriter(database, window.span().storedIn(homeOf(window), 0), timesMs);
+        Row row = new Row();
+        for (int group = 0; group < window.span().groups(); group++) {
+            try {
+                if (writer.add(group, window.chunk(group, timesMs.length), row)) {
+                    Firsts firsts = catalogue.firsts(group);
+                    firsts.addFrom(window, group, row);
+                    catalogue.putFirsts(group, firsts);
+                }
+            } catch (DamageException e) {
+                damage.found(window.span(), e);
+            }
+        }
+        return writer.finish(window.sweeps());
+    }
+
+    private static Tier homeOf(Window window) {
+        long[] timesMs = window.timesMs();
+        long[] gapsMs = new long[timesMs.length - 1];
+        Arrays.setAll(gapsMs, i -> timesMs[i + 1] - timesMs[i]);
+        Arrays.sort(gapsMs);
+        long spacingMs = gapsMs.length == 0 ? window.sweeps().get(0).intervalMs() : gapsMs[(gapsMs.length - 1) / 4];
+        Tier home = Tier.RAW;
+        for (Tier tier : Tier.ALL) {
+            home = spacingMs >= tier.resolutionMs() * SPACING_TOLERANCE ? tier : home;
+        }
+        return home;
+    }
+
+    public RollUp rollUp(List<Span> sources, DamageListener damage) {
+        return new RollUp(database, sources, damage);
+    }
+
+    public void flush() throws IOException {
+        database.flush();
+    }
+
+    /** Gives back the space of a tier's windows that end before a time, as far as whole files allow. */
+    public void deleteBefore(Tier tier, long lastMs) throws IOException {
+        database.deleteFilesBelow(Table.of(tier), Keys.part(lastMs, 0));
+    }
+
+    /** Joins the files of consecutive windows, so that a small fabric does not leave thousands of tiny ones. */
+    public void merge(Span first, Span last) throws IOException {
+        database.merge(Table.of(first.tier()), Keys.part(first.lastMs(), 0), Keys.part(last.lastMs(), -1));
+    }
+
+    public boolean needsRepair() throws IOException {
+        return database.call(database::hasNewErrors) || mirror.isSuspect();
+    }
+
+    /** Returns what was wrong. */
+    public List<String> repairCatalogue() throws IOException {
+        return mirror.repair();
+    }
+
+    public List<String> verifyCatalogue() {
+        return mirror.verify();
+    }
+
+    public long catalogueBytes() throws IOException {
+        return database.call(
+                rocks -> 2 * rocks.getLongProperty(database.handle(Table.CATALOGUE_A), "rocksdb.live-sst-files-size"));
+    }
+
+    /** Copies what has been flushed. Writing goes on meanwhile. */
+    public void copyTo(Path target, BooleanSupplier cancelled) throws IOException {
+        Files.createDirectory(target);
+        boolean changing = writable;
+        database.call(rocks -> {
+            if (changing) {
+                rocks.disableFileDeletions();
+            }
+            try {
+                copyFiles(rocks.getLiveFiles(false), target, cancelled);
+            } finally {
+                if (changing) {
+                    rocks.enableFileDeletions();
+                }
+            }
+            return true;
+        });
+        Disk.syncDirectory(target);
+    }
+
+    private void copyFiles(RocksDB.LiveFiles live, Path target, BooleanSupplier cancelled) throws IOException {
+        for (String listed : live.files) {
+            if (cancelled.getAsBoolean()) {
+                throw new IOException("the agent is stopping");
+            }
+            String name = Path.of(listed).getFileName().toString();
+            Path source = database.path().resolve(name);
+            if (name.startsWith("MANIFEST-")) {
+                Disk.copy(source, target.resolve(name), live.manifestFileSize);
+                // The live CURRENT may by now name a later manifest.
+                Disk.write(target.resolve("CURRENT"), name + "\n");
+            } else if (name.endsWith(".sst") && Files.exists(source)) {
+                Disk.copy(source, target.resolve(name), Long.MAX_VALUE);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

@@ -1,0 +1,116 @@
+package org.fabtally.storage.codec;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** Reads what {@link BitWriter} wrote. */
+public final class BitReader {
+    private final byte[] bytes;
+    private long bitPosition;
+
+    public BitReader(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    /** At least the next 57 bits. */
+    private long peek() {
+        int index = (int) (bitPosition >>> 3);
+        long word = index <= bytes.length - Long.BYTES ? (long) BitWriter.LONGS.get(bytes, index) : tail(index);
+        return word >>> (bitPosition & 7);
+    }
+
+    private long tail(int index) {
+        if (index > bytes.length) {
+            throw new DamageException("a record of " + bytes.length + " bytes ends too early");
+        }
+        long word = 0;
+        for (int i = bytes.length - 1; i >= index; i--) {
+            word = word << 8 | (bytes[i] & 0xFF);
+        }
+        return word;
+    }
+
+    long bits(int count) {
+        long value = peek() & ((1L << count) - 1);
+        bitPosition += count;
+        return value;
+    }
+
+    public long int64() {
+        return bits(32) | bits(32) << 32;
+    }
+
+    long rice(int lowBits) {
+        long word = peek();
+        int high = Long.numberOfTrailingZeros(word);
+        if (high >= BitWriter.RICE_ESCAPE) {
+            bitPosition += BitWriter.RICE_ESCAPE;
+            return sized();
+        }
+        bitPosition += high + 1 + lowBits;
+        return (long) high << lowBits | (word >>> (high + 1) & ((1L << lowBits) - 1));
+    }
+
+    long sized() {
+        int length = (int) bits(BitWriter.LENGTH_BITS);
+        if (length == BitWriter.FULL_LENGTH) {
+            return int64();
+        }
+        if (length == 0) {
+            return 0;
+        }
+        int rest = length - 1;
+        return bits(Math.min(rest, 32)) | bits(Math.max(0, rest - 32)) << 32 | 1L << rest;
+    }
+
+    public long varint() {
+        long value = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += 7) {
+            long part = bits(8);
+            value |= (part & 0x7F) << shift;
+            if (part < 0x80) {
+                return value;
+            }
+        }
+        throw new DamageException("a number is longer than 64 bits");
+    }
+
+    public int smallVarint() {
+        return (int) varint();
+    }
+
+    public long signed() {
+        return unzigzag(varint());
+    }
+
+    public String text() {
+        return new String(blob(), StandardCharsets.UTF_8);
+    }
+
+    public byte[] blob() {
+        int length = smallVarint();
+        int from = position();
+        moveTo(from + length);
+        return Arrays.copyOfRange(bytes, from, from + length);
+    }
+
+    /** In bytes. */
+    public int position() {
+        return (int) (bitPosition >>> 3);
+    }
+
+    public void moveTo(int position) {
+        if (position < 0 || position > bytes.length) {
+            throw new DamageException("a record of " + bytes.length + " bytes points to byte " + position);
+        }
+        bitPosition = (long) position << 3;
+    }
+
+    public boolean hasMore() {
+        return position() < bytes.length;
+    }
+
+    static long unzigzag(long unsigned) {
+        return unsigned >>> 1 ^ -(unsigned & 1);
+    }
+}

@@ -1,0 +1,213 @@
+package org.fabtally.storage.codec;
+
+import org.fabtally.model.Counter;
+
+/** Reads a chunk row by row, and keeps the group's state as of the last row read. */
+public final class ChunkDecoder {
+    private static final int PORTS = GroupState.PORTS;
+    private static final long[] ZEROS = GroupState.ZEROS;
+
+    private final BitReader in;
+    private final Wanted wanted;
+    private final boolean storesPeaks;
+    private final GroupState state = new GroupState();
+    private final Predictor predictor = new Predictor();
+    private int nextRowAt;
+    private long sections;
+
+    /**
+     * Reads the base row.
+     *
+     * @param storesPeaks whether rows sum up several readings
+     */
+    public ChunkDecoder(byte[] chunk, long startMs, boolean storesPeaks, Wanted wanted, Row row) {
+        this.in = new BitReader(chunk);
+        this.wanted = wanted;
+        this.storesPeaks = storesPeaks;
+        read(startMs, row, true);
+    }
+
+    public GroupState state() {
+        return state;
+    }
+
+    long peakCounters() {
+        return wanted.peaks;
+    }
+
+    public void next(long timeMs, Row row) {
+        read(timeMs, row, false);
+    }
+
+    /** Whether the last row changed which counters some port supports, as a port's first reading does. */
+    public boolean supportChanged() {
+        return (sections >>> Columns.SUPPORT & 1) != 0;
+    }
+
+    private void read(long timeMs, Row row, boolean base) {
+        locateSections(row);
+        if (enter(Columns.PRESENCE, row)) {
+            state.read = in.int64();
+        }
+        row.read = state.read;
+        boolean withPeaks = wanted.peaks != 0 && !base;
+        if (withPeaks) {
+            System.arraycopy(state.readAtMs, 0, row.elapsedMs, 0, PORTS);
+            System.arraycopy(state.supported, 0, row.supportedBefore, 0, PORTS);
+        }
+        if (enter(Columns.SUPPORT, row)) {
+            readSupport(row);
+        }
+        if (enter(Columns.QUALITY, row)) {
+            state.quality = QualityColumn.read(row, state.quality, in);
+        }
+        if (wanted.times) {
+            readTimes(timeMs, row);
+            readIncreases(row, base);
+        }
+        if (withPeaks) {
+            readPeaks(row);
+        }
+    }
+
+    private void locateSections(Row row) {
+        in.moveTo(nextRowAt);
+        if (!in.hasMore()) {
+            throw new DamageException("a chunk has too few rows");
+        }
+        sections = in.varint();
+        if (sections >>> Columns.SECTIONS != 0) {
+            throw new DamageException("a row has unknown sections");
+        }
+        int length = 0;
+        for (long rest = sections; rest != 0; rest &= rest - 1) {
+            row.sectionAt[Long.numberOfTrailingZeros(rest)] = length;
+            length += in.smallVarint();
+        }
+        int first = in.position();
+        for (long rest = sections; rest != 0; rest &= rest - 1) {
+            row.sectionAt[Long.numberOfTrailingZeros(rest)] += first;
+        }
+        nextRowAt = first + length;
+    }
+
+    private boolean enter(int section, Row row) {
+        if ((sections >>> section & 1) == 0) {
+            return false;
+        }
+        in.moveTo(row.sectionAt[section]);
+        return true;
+    }
+
+    private void readSupport(Row row) {
+        PlainColumn.read(row.work, row.read, in);
+        long change = 0;
+        for (long rest = row.read; rest != 0; rest &= rest - 1) {
+            int slot = Long.numberOfTrailingZeros(rest);
+            change ^= row.work[slot];
+            state.supported[slot] ^= change;
+        }
+    }
+
+    private void readTimes(long timeMs, Row row) {
+        long[] offsetMs = predictor.offsetMs;
+        if (enter(Columns.TIMES, row)) {
+            long common = BitReader.unzigzag(in.sized());
+            PlainColumn.read(row.work, row.read, in);
+            for (long rest = row.read; rest != 0; rest &= rest - 1) {
+                int slot = Long.numberOfTrailingZeros(rest);
+                offsetMs[slot] += common + row.work[slot];
+            }
+        }
+        for (long rest = row.read; rest != 0; rest &= rest - 1) {
+            int slot = Long.numberOfTrailingZeros(rest);
+            state.readAtMs[slot] = timeMs + offsetMs[slot];
+        }
+    }
+
+    private void readIncreases(Row row, boolean base) {
+        for (int column = 0; column < Columns.ORDER.length; column++) {
+            Counter counter = Columns.ORDER[column];
+            int id = counter.id();
+            if ((wanted.counters >>> id & 1) == 0) {
+                continue;
+            }
+            boolean present = enter(Columns.FIRST_INCREASE + column, row);
+            long[] values = row.buffers[id];
+            row.increases[id] = values;
+            if (column >= Columns.ADAPTIVE || base) {
+                readPlain(counter, present, predictor.hints(counter, row, state.supported, base), row);
+            } else if (present) {
+                long[] hints = predictor.hints(counter, row, state.supported, false);
+                predictor.increasesOf(counter).read(values, hints, row.read, in);
+                predictor.learn(counter, row);
+            } else {
+                row.increases[id] = ZEROS;
+            }
+            state.add(id, row.increases[id]);
+        }
+    }
+
+    private void readPlain(Counter counter, boolean present, long[] hints, Row row) {
+        long[] values = row.buffers[counter.id()];
+        if (present) {
+            PlainColumn.read(values, row.read, in);
+            for (int slot = 0; slot < PORTS; slot++) {
+                values[slot] += hints[slot];
+            }
+        } else if (hints == ZEROS) {
+            row.increases[counter.id()] = ZEROS;
+        } else {
+            System.arraycopy(hints, 0, values, 0, PORTS);
+        }
+    }
+
+    private void readPeaks(Row row) {
+        for (int slot = 0; slot < PORTS; slot++) {
+            row.elapsedMs[slot] = state.readAtMs[slot] - row.elapsedMs[slot];
+        }
+        for (int column = 0; column < Columns.ORDER.length; column++) {
+            Counter counter = Columns.ORDER[column];
+            int id = counter.id();
+            if ((wanted.peaks >>> id & 1) == 0 || row.increases[id] == ZEROS) {
+                continue;
+            }
+            if (storesPeaks) {
+                readStoredPeaks(column, row);
+            } else {
+                computeRates(id, row);
+            }
+        }
+    }
+
+    private static void computeRates(int id, Row row) {
+        long[] increases = row.increases[id];
+        double[] rates = row.peaks[id];
+        for (int slot = 0; slot < PORTS; slot++) {
+            long comparable = -(row.supportedBefore[slot] >>> id & 1);
+            rates[slot] = Predictor.perSecond(increases[slot] & comparable, row.elapsedMs[slot]);
+        }
+    }
+
+    private void readStoredPeaks(int column, Row row) {
+        Counter counter = Columns.ORDER[column];
+        int id = counter.id();
+        long rose = PlainColumn.nonZero(row.increases[id], row.read);
+        if (rose == 0) {
+            row.increases[id] = ZEROS;
+            return;
+        }
+        long[] hints = Predictor.peakHints(counter, row);
+        long[] bits = row.peakBits[id];
+        if (enter(Columns.FIRST_PEAK + column, row)) {
+            predictor.peaksOf(counter).read(bits, hints, rose, in);
+        } else {
+            for (int slot = 0; slot < PORTS; slot++) {
+                bits[slot] = hints[slot] & -(rose >>> slot & 1);
+            }
+        }
+        for (int slot = 0; slot < PORTS; slot++) {
+            row.peaks[id][slot] = Float.intBitsToFloat((int) bits[slot]);
+        }
+    }
+}

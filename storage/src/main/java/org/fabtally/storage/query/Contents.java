@@ -1,0 +1,77 @@
+package org.fabtally.storage.query;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.fabtally.model.Event;
+import org.fabtally.model.Quality;
+import org.fabtally.model.Sweep;
+import org.fabtally.model.Topology;
+import org.fabtally.model.TopologyChange;
+import org.fabtally.storage.archive.Checkpoint;
+import org.fabtally.storage.archive.Index;
+import org.fabtally.storage.journal.Logged;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a store holds at one moment. Immutable, so a query needs no lock.
+ *
+ * @param journal the segments after the checkpoint, oldest first
+ * @param waiting events that are not in the journal yet
+ */
+public record Contents(Checkpoint checkpoint, Index index, List<Logged> journal, Present present, List<Event> waiting) {
+    /**
+     * The newest state, which is known without reading anything.
+     *
+     * @param unstoredChanges those that the topology includes but the journal does not
+     * @param latest the last stored sweep, if this process recorded it
+     * @param unstored a later sweep that is only served live
+     */
+    public record Present(
+            Topology topology,
+            long lastChangeMs,
+            List<TopologyChange> unstoredChanges,
+            @Nullable Latest latest,
+            @Nullable Sweep unstored) {}
+
+    /** @param qualities by group, the flags of each port's last reading, which the sweep lacks for a silent port */
+    public record Latest(Sweep sweep, List<Quality[]> qualities) {}
+
+    /** Zero before the first sweep. */
+    public long lastSweepMs() {
+        return journal.isEmpty()
+                ? checkpoint.lastSweepMs()
+                : journal.get(journal.size() - 1).lastMs();
+    }
+
+    public int sealedCount() {
+        return (int) journal.stream().filter(Logged::sealed).count();
+    }
+
+    public Contents withIndex(Index changed) {
+        return new Contents(checkpoint, changed, journal, present, waiting);
+    }
+
+    public Contents withCheckpoint(Checkpoint changed) {
+        return new Contents(changed, index, journal, present, waiting);
+    }
+
+    public Contents withPresent(Present changed) {
+        return new Contents(checkpoint, index, journal, changed, waiting);
+    }
+
+    public Contents withWaiting(List<Event> changed) {
+        return new Contents(checkpoint, index, journal, present, List.copyOf(changed));
+    }
+
+    /** Replaces what was known of the same segment, or adds a new one. */
+    public Contents withLogged(Logged logged) {
+        List<Logged> changed = new ArrayList<>(journal);
+        changed.removeIf(known -> known.segment() == logged.segment());
+        changed.add(logged);
+        return new Contents(checkpoint, index, changed, present, waiting);
+    }
+
+    public Contents withoutOldestSegment() {
+        return new Contents(checkpoint, index, List.copyOf(journal.subList(1, journal.size())), present, waiting);
+    }
+}

@@ -1,0 +1,93 @@
+package org.fabtally.storage.query;
+
+import java.util.List;
+import org.fabtally.model.Quality;
+import org.fabtally.model.Sweep;
+import org.fabtally.storage.codec.ChunkDecoder;
+import org.fabtally.storage.codec.DamageException;
+import org.fabtally.storage.codec.GroupState;
+import org.fabtally.storage.codec.Row;
+import org.fabtally.storage.codec.Wanted;
+import org.fabtally.storage.window.Window;
+import org.jspecify.annotations.Nullable;
+
+/** A time that storage has, and the way to each group's state there: one look-up, however long the history. */
+final class Point {
+    private interface Source {
+        GroupState stateOf(int group, Row row);
+    }
+
+    final long timeMs;
+    final long resolutionMs;
+    private final Source source;
+
+    private Point(long timeMs, long resolutionMs, Source source) {
+        this.timeMs = timeMs;
+        this.resolutionMs = resolutionMs;
+        this.source = source;
+    }
+
+    /** Empty where the readings are damaged. The caller may change it. */
+    GroupState stateOf(int group, Row row) {
+        return source.stateOf(group, row);
+    }
+
+    /** The last point at or before a time; an empty one if there is none. */
+    static Point at(View view, long wantedMs, long counters) {
+        Contents contents = view.contents();
+        long lastMs = contents.lastSweepMs();
+        Contents.Latest latest = contents.present().latest();
+        if (wantedMs >= lastMs && latest != null) {
+            return of(latest.sweep(), counters, latest.qualities());
+        }
+        // The end of a window is the base of the next, which is quicker to read.
+        long afterMs = Math.min(wantedMs, lastMs - 1);
+        List<Window> found = view.cover(afterMs, afterMs + 1, span -> false);
+        if (found.isEmpty()) {
+            return empty(wantedMs, 0);
+        }
+        Window window = found.get(0);
+        try {
+            return in(window, window.rowsUpTo(wantedMs), Wanted.of(counters, false), view);
+        } catch (DamageException e) {
+            view.found(window.span(), e);
+            return empty(Math.min(wantedMs, lastMs), window.span().resolutionMs());
+        }
+    }
+
+    /** Without the qualities of earlier readings, a silent port's are clean. */
+    static Point of(Sweep sweep, long counters, @Nullable List<Quality[]> qualities) {
+        return new Point(sweep.info().timeMs(), 0, (group, row) -> {
+            var block = sweep.blockOf(group * GroupState.PORTS);
+            if (qualities != null && group < qualities.size()) {
+                return GroupState.of(block, group, counters, qualities.get(group));
+            }
+            Quality[] flags = new Quality[GroupState.PORTS];
+            for (int slot = 0; slot < flags.length; slot++) {
+                flags[slot] = block.quality(GroupState.firstSlotOf(group) + slot);
+            }
+            return GroupState.of(block, group, counters, flags);
+        });
+    }
+
+    private static Point in(Window window, int rows, Wanted wanted, View view) {
+        long[] timesMs = window.timesMs();
+        long timeMs = rows == 0 ? window.span().startMs() : timesMs[rows - 1];
+        return new Point(timeMs, window.span().resolutionMs(), (group, row) -> {
+            try {
+                ChunkDecoder decoder = window.decoder(group, rows, wanted, row);
+                for (int i = 0; i < rows; i++) {
+                    decoder.next(timesMs[i], row);
+                }
+                return decoder.state();
+            } catch (DamageException e) {
+                view.found(window.span(), e);
+                return new GroupState();
+            }
+        });
+    }
+
+    private static Point empty(long timeMs, long resolutionMs) {
+        return new Point(timeMs, resolutionMs, (group, row) -> new GroupState());
+    }
+}

@@ -1,0 +1,88 @@
+package org.fabtally.storage.query;
+
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import org.fabtally.model.Event;
+import org.fabtally.model.history.Tier;
+import org.fabtally.storage.archive.Archive;
+import org.fabtally.storage.codec.DamageException;
+import org.fabtally.storage.window.DamageListener;
+import org.fabtally.storage.window.Span;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Where the writing threads publish the contents, and queries take them from. Its lock is never held over I/O. */
+public final class Shelf implements DamageListener {
+    private static final Logger LOG = LoggerFactory.getLogger(Shelf.class);
+    private static final int DAMAGE_REPORTS_MAX = 1000;
+
+    private final Archive archive;
+    private final InstantSource clock;
+    private final Set<View> views = new HashSet<>();
+    private final Set<List<Long>> damaged = ConcurrentHashMap.newKeySet();
+    private volatile Contents contents;
+
+    public Shelf(Archive archive, Contents contents, InstantSource clock) {
+        this.archive = archive;
+        this.contents = contents;
+        this.clock = clock;
+    }
+
+    public Archive archive() {
+        return archive;
+    }
+
+    public Contents contents() {
+        return contents;
+    }
+
+    public synchronized void update(UnaryOperator<Contents> change) {
+        contents = change.apply(contents);
+    }
+
+    /** The windows in it keep their files until it is closed. */
+    public synchronized View view() {
+        View view = new View(this, contents);
+        views.add(view);
+        return view;
+    }
+
+    synchronized void release(View view) {
+        views.remove(view);
+    }
+
+    /** The end of the oldest window of a tier that some query may yet read. */
+    public synchronized long oldestInUse(Tier tier) {
+        return views.stream().mapToLong(view -> view.oldestNeeded(tier)).min().orElse(Long.MAX_VALUE);
+    }
+
+    /** Logs a warning, and shows it as an event that the next recording stores. */
+    public void announce(Event.Kind kind, String text) {
+        LOG.warn("{}", text);
+        update(now -> {
+            List<Event> waiting = new ArrayList<>(now.waiting());
+            waiting.add(Event.general(Math.max(clock.millis(), now.lastSweepMs()), kind, text));
+            return now.withWaiting(waiting);
+        });
+    }
+
+    @Override
+    public void found(Span span, DamageException cause) {
+        if (damaged.size() < DAMAGE_REPORTS_MAX && damaged.add(List.of(span.startMs(), span.resolutionMs()))) {
+            announce(
+                    Event.Kind.DAMAGE_FOUND,
+                    "Readings from %s to %s in the %s tier are damaged and show as a gap (%s). Run 'fabtally verify', and check the disk."
+                            .formatted(
+                                    Instant.ofEpochMilli(span.firstMs()),
+                                    Instant.ofEpochMilli(span.lastMs()),
+                                    span.tier().label(),
+                                    cause.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,226 @@
+package org.fabtally.storage.query;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.fabtally.model.Event;
+import org.fabtally.model.Quality;
+import org.fabtally.model.Sweep;
+import org.fabtally.model.SweepInfo;
+import org.fabtally.model.Topology;
+import org.fabtally.model.TopologyChange;
+import org.fabtally.model.history.History;
+import org.fabtally.model.history.Increases;
+import org.fabtally.model.history.Readings;
+import org.fabtally.model.history.TimeRange;
+import org.fabtally.model.history.Totals;
+import org.fabtally.storage.archive.Catalogue;
+import org.fabtally.storage.codec.DamageException;
+import org.fabtally.storage.codec.Row;
+import org.fabtally.storage.codec.Wanted;
+import org.fabtally.storage.window.Entry;
+import org.fabtally.storage.window.Flags;
+import org.fabtally.storage.window.Span;
+import org.fabtally.storage.window.Window;
+import org.jspecify.annotations.Nullable;
+
+/** Answers queries from whatever is on the shelf at that moment. */
+public class StoredHistory implements History {
+    private record PastTopology(byte[] lastChange, Topology topology) {}
+
+    private final Shelf shelf;
+    private final Catalogue catalogue;
+    private volatile @Nullable PastTopology lastAsked;
+
+    public StoredHistory(Shelf shelf) {
+        this.shelf = shelf;
+        this.catalogue = shelf.archive().catalogue();
+    }
+
+    @Override
+    public Optional<TimeRange> extent() {
+        try (View view = shelf.view()) {
+            return Optional.ofNullable(view.oldest())
+                    .map(oldest ->
+                            new TimeRange(oldest.firstMs(), view.contents().lastSweepMs()));
+        }
+    }
+
+    @Override
+    public Topology topology() {
+        return shelf.contents().present().topology();
+    }
+
+    @Override
+    public Topology topologyAt(long timeMs) {
+        Contents contents = shelf.contents();
+        if (timeMs >= contents.present().lastChangeMs()) {
+            return contents.present().topology();
+        }
+        byte[] lastChange = catalogue.lastChange(timeMs, contents.checkpoint());
+        PastTopology archived = lastAsked;
+        if (archived == null || !Arrays.equals(archived.lastChange(), lastChange)) {
+            archived = new PastTopology(
+                    lastChange, Topology.EMPTY.apply(catalogue.changesUpTo(timeMs, contents.checkpoint())));
+            lastAsked = archived;
+        }
+        List<TopologyChange> since = recentChanges(contents)
+                .filter(change -> change.timeMs() <= timeMs)
+                .toList();
+        return since.isEmpty() ? archived.topology() : archived.topology().apply(since);
+    }
+
+    @Override
+    public List<TopologyChange> topologyChanges(TimeRange range) {
+        Contents contents = shelf.contents();
+        List<TopologyChange> changes = catalogue.changes(range.fromMs(), range.toMs(), contents.checkpoint());
+        recentChanges(contents)
+                .filter(change -> change.timeMs() > range.fromMs() && change.timeMs() <= range.toMs())
+                .forEach(changes::add);
+        return changes;
+    }
+
+    private static Stream<Entry> recentEntries(Contents contents) {
+        return contents.journal().stream().flatMap(logged -> logged.entries().stream());
+    }
+
+    private static Stream<TopologyChange> recentChanges(Contents contents) {
+        return Stream.concat(
+                recentEntries(contents).flatMap(entry -> entry.changes().stream()),
+                contents.present().unstoredChanges().stream());
+    }
+
+    @Override
+    public void sweeps(TimeRange range, Consumer<SweepInfo> each) {
+        try (View view = shelf.view()) {
+            for (Window window : view.cover(Math.max(0, range.fromMs()) - 1, range.toMs(), span -> false)) {
+                view.doneBefore(window.span().lastMs());
+                List<SweepInfo> sweeps = new ArrayList<>();
+                unlessDamaged(view, window, () -> sweeps.addAll(window.sweeps()));
+                sweeps.removeIf(sweep -> sweep.timeMs() < range.fromMs() || sweep.timeMs() > range.toMs());
+                sweeps.forEach(each);
+            }
+        }
+    }
+
+    @Override
+    public void events(TimeRange range, Consumer<Event> each) {
+        Contents contents = shelf.contents();
+        Deque<Event> recent = new ArrayDeque<>();
+        Stream.concat(recentEntries(contents).flatMap(entry -> entry.events().stream()), contents.waiting().stream())
+                .filter(event -> event.timeMs() >= range.fromMs() && event.timeMs() <= range.toMs())
+                .sorted(Comparator.comparingLong(Event::timeMs))
+                .forEachOrdered(recent::add);
+        catalogue.events(range.fromMs(), range.toMs(), contents.checkpoint(), event -> {
+            while (!recent.isEmpty() && recent.getFirst().timeMs() < event.timeMs()) {
+                each.accept(recent.removeFirst());
+            }
+            each.accept(event);
+        });
+        recent.forEach(each);
+    }
+
+    @Override
+    public Totals totalsAt(long timeMs, BitSet ports, long counters) {
+        try (View view = shelf.view()) {
+            Sweep unstored = view.contents().present().unstored();
+            boolean live = unstored != null && timeMs >= unstored.info().timeMs();
+            Point point =
+                    unstored != null && live ? Point.of(unstored, counters, null) : Point.at(view, timeMs, counters);
+            // Within the very first minute or hour, the last point is the moment before the first sweep.
+            Span oldest = point.timeMs == 0 ? view.oldest() : null;
+            long answeredMs = oldest == null ? point.timeMs : Math.min(timeMs, oldest.firstMs() - 1);
+            return new StoredTotals(point, answeredMs, live, ports, counters, new Row());
+        }
+    }
+
+    @Override
+    public Increases increases(TimeRange range, BitSet ports, long counters) {
+        try (View view = shelf.view()) {
+            return new StoredIncreases(view, range, ports, counters);
+        }
+    }
+
+    @Override
+    public Map<Integer, Quality> qualityOver(TimeRange range, BitSet ports) {
+        Map<Integer, Quality> flags = new HashMap<>();
+        long[] selected = ports.toLongArray();
+        Row row = new Row();
+        try (View view = shelf.view()) {
+            for (Window window : view.cover(range.fromMs(), range.toMs(), span -> liesWithin(span, range))) {
+                unlessDamaged(view, window, () -> addFlags(view, window, range, ports, selected, row, flags));
+            }
+        }
+        flags.keySet().removeIf(portId -> !ports.get(portId));
+        return flags;
+    }
+
+    private static void addFlags(
+            View view,
+            Window window,
+            TimeRange range,
+            BitSet ports,
+            long[] selected,
+            Row row,
+            Map<Integer, Quality> flags) {
+        Map<Integer, Quality> summary = window.flags();
+        if (summary != null && liesWithin(window.span(), range)) {
+            summary.forEach((portId, quality) -> {
+                if (ports.get(portId)) {
+                    flags.merge(portId, quality, Quality::union);
+                }
+            });
+            return;
+        }
+        int from = window.rowsUpTo(range.fromMs());
+        int to = window.rowsUpTo(range.toMs());
+        BitSet flagged = new BitSet();
+        if (summary == null) {
+            flagged.set(0, window.span().groups());
+        } else {
+            summary.keySet().forEach(portId -> flagged.set(portId / Long.SIZE));
+        }
+        flagged.stream()
+                .filter(group -> from < to && group < selected.length && selected[group] != 0)
+                .forEach(group -> unlessDamaged(
+                        view,
+                        window,
+                        () -> Flags.collect(
+                                window.decoder(group, to, Wanted.FLAGS, row),
+                                window.timesMs(),
+                                from,
+                                to,
+                                group,
+                                row,
+                                flags)));
+    }
+
+    private static boolean liesWithin(Span span, TimeRange range) {
+        return span.firstMs() > range.fromMs() && span.lastMs() <= range.toMs();
+    }
+
+    private static void unlessDamaged(View view, Window window, Runnable reading) {
+        try {
+            reading.run();
+        } catch (DamageException e) {
+            view.found(window.span(), e);
+        }
+    }
+
+    @Override
+    public Readings readings(TimeRange range, long stepMs, BitSet ports, long counters, boolean withPeaks) {
+        if (stepMs < 0) {
+            throw new IllegalArgumentException("negative step: " + stepMs);
+        }
+        return new Cursor(shelf.view(), range, stepMs, ports, counters, withPeaks);
+    }
+}
