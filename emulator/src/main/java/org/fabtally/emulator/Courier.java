@@ -16,6 +16,7 @@ final class Courier {
     private static final int HOPS_MAX = 63;
 
     final SubnetManager manager;
+    final NodeAttributes attributes;
 
     private final Subnet subnet;
     private final Network network;
@@ -29,7 +30,7 @@ final class Courier {
         this.manager = manager;
         this.network = network;
         this.audit = audit;
-        NodeAttributes attributes = new NodeAttributes(subnet, manager);
+        this.attributes = new NodeAttributes(subnet, manager);
         this.subnetAgent = new SubnetAgent(attributes, audit);
         this.performanceAgent = new PerformanceAgent(subnet, audit);
         this.administrator = new SubnetAdministrator(subnet, manager, attributes);

@@ -61,6 +61,19 @@ public final class EmulatedChannel implements TimedChannel {
         lost = true;
     }
 
+    /** The local port's NodeInfo, PortInfo or first block of P_Keys, as its driver knows them: no MAD is sent. */
+    public byte[] localAttribute(int attribute) {
+        timeline.now();
+        Packet out = new Packet(64);
+        switch (attribute) {
+            case Request.NODE_INFO -> courier.attributes.writeNodeInfo(out, 0, local.port);
+            case Request.PORT_INFO -> courier.attributes.writePortInfo(out, 0, local.port, local.port.number);
+            case Request.PKEY_TABLE -> courier.attributes.writePkeyBlock(out, 0, local.port, 0);
+            default -> throw new IllegalArgumentException("A driver does not keep attribute " + attribute);
+        }
+        return out.bytes;
+    }
+
     @Override
     public LocalPort localPort() {
         checkPresent();

@@ -2,6 +2,7 @@ package org.fabtally.emulator;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
@@ -229,7 +230,7 @@ public final class EmulatedFabric {
         node.ports().stream()
                 .filter(port -> port.peer != null)
                 .map(port -> port.supported)
-                .max(java.util.Comparator.comparingDouble(LinkRate::bytesPerSecond))
+                .max(Comparator.comparingDouble(LinkRate::bytesPerSecond))
                 .ifPresent(best -> node.ports().stream()
                         .filter(port -> port.peer == null)
                         .forEach(port -> {

@@ -3,6 +3,7 @@ package org.fabtally.emulator;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** A switch, adapter or router of an emulated fabric, and what can be done to it. */
 public final class EmulatedNode {
     private static final int DESCRIPTION_BYTES = 64;
-    private static final String FACTORY_DESCRIPTION = "MT4123 ConnectX6 Mellanox Technologies";
+    private static final String FACTORY_ADAPTER = "MT4123 ConnectX6 Mellanox Technologies";
+    private static final String FACTORY_SWITCH = "Quantum Mellanox Technologies";
 
     /** What a node leaves unanswered. Its links stay up and its counters count. */
     public enum Silence {
@@ -79,7 +81,7 @@ public final class EmulatedNode {
 
     /** Port 0 of a switch included. */
     public List<EmulatedPort> ports() {
-        return java.util.Collections.unmodifiableList(Arrays.asList(ports).subList(isSwitch ? 0 : 1, ports.length));
+        return Collections.unmodifiableList(Arrays.asList(ports).subList(isSwitch ? 0 : 1, ports.length));
     }
 
     public Capabilities capabilities() {
@@ -188,7 +190,7 @@ public final class EmulatedNode {
 
     void writeDescription(Packet out, int at) {
         byte[] shown = subnet.timeline.now() < factoryNameUntilNanos
-                ? FACTORY_DESCRIPTION.getBytes(StandardCharsets.US_ASCII)
+                ? (isSwitch ? FACTORY_SWITCH : FACTORY_ADAPTER).getBytes(StandardCharsets.US_ASCII)
                 : description;
         System.arraycopy(shown, 0, out.bytes, at, Math.min(shown.length, DESCRIPTION_BYTES));
     }

@@ -125,7 +125,7 @@ final class PerformanceAgent {
         if (!isGet) {
             clear(mad, port, registers, wide, now);
         } else if (subnet.remembersReads) {
-            remember(port, registers);
+            remember(port, wide ? registers : node.registers.onlyNarrow);
         }
         Ledger ledger = port.ledger;
         long[] zero = ledger == null ? NEVER_CLEARED : wide ? ledger.wideZero : ledger.narrowZero;
@@ -158,16 +158,13 @@ final class PerformanceAgent {
         audit.noteClear(new Audit.Clear(now, port.key(), mad.attribute(), select, (int) select2, cleared));
     }
 
-    /** A counter's narrow copy is no reading of it where a wide one exists. */
     private void remember(EmulatedPort port, Register[] registers) {
         if (port.lastRead == null) {
             port.lastRead = new long[Counter.COUNT];
         }
         for (Register register : registers) {
-            if (port.node.registers.widest(register.counter()) == register) {
-                port.lastRead[register.counter().id()] =
-                        counts[register.counter().id()];
-            }
+            int id = register.counter().id();
+            port.lastRead[id] = counts[id];
         }
     }
 

@@ -1,5 +1,6 @@
 package org.fabtally.emulator;
 
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +52,7 @@ enum RecordKind {
         for (Field field : fields) {
             int a = recordAt + field.offset;
             int b = wantedAt + field.offset;
-            if (isSelected(field, mask)
-                    && !java.util.Arrays.equals(record, a, a + field.size, wanted, b, b + field.size)) {
+            if (isSelected(field, mask) && !Arrays.equals(record, a, a + field.size, wanted, b, b + field.size)) {
                 return false;
             }
         }

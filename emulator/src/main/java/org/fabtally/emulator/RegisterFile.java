@@ -1,5 +1,6 @@
 package org.fabtally.emulator;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,10 +15,16 @@ final class RegisterFile {
     final Register[] narrow;
     final Register[] wide;
 
+    /** The narrow registers of counters that have no wide one. */
+    final Register[] onlyNarrow;
+
     private RegisterFile(Capabilities capabilities) {
         this.capabilities = capabilities;
         this.narrow = Register.narrow(capabilities).toArray(Register[]::new);
         this.wide = Register.wide(capabilities).toArray(Register[]::new);
+        this.onlyNarrow = Arrays.stream(narrow)
+                .filter(register -> Arrays.stream(wide).noneMatch(other -> other.counter() == register.counter()))
+                .toArray(Register[]::new);
     }
 
     static RegisterFile of(Capabilities capabilities) {

@@ -101,7 +101,7 @@ final class Subnet {
 
     private void findIslands() {
         List<Endpoint> endpoints = endpoints();
-        endpoints.forEach(endpoint -> endpoint.island = 0);
+        forEachPort(port -> port.endpoint().island = 0);
         int islands = 0;
         ArrayDeque<Endpoint> frontier = new ArrayDeque<>();
         for (Endpoint start : endpoints) {

@@ -41,6 +41,11 @@ final class SubnetAdministrator {
         if (!listening || !exchange.carries(manager.sl, Endpoint.MANAGEMENT_PKEY) || (key != 0 && key != TRUSTED_KEY)) {
             return Packet.NO_REPLY;
         }
+        if (mad.attribute() == Request.CLASS_PORT_INFO && mad.method() == Request.GET) {
+            mad.zero(DATA, Packet.MAD_BYTES - DATA);
+            mad.put(DATA, 2, 0x0102);
+            return 0;
+        }
         RecordKind kind = RecordKind.of(mad.attribute());
         boolean isQuery = mad.method() == Request.GET || mad.method() == Request.GET_TABLE;
         if (!isQuery || (kind == null && mad.attribute() != PATH_RECORD)) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The emulated subnet manager: it gives out LIDs, makes links active, and answers SA queries. */
 public final class SubnetManager {
@@ -78,7 +79,7 @@ public final class SubnetManager {
             throw new IllegalArgumentException(lid + " is not a unicast base LID at LMC " + endpoint.lmc);
         }
         subnet.timeline.atOnce(() -> {
-            List<Endpoint> displaced = java.util.stream.IntStream.range(lid, lid + (1 << endpoint.lmc))
+            List<Endpoint> displaced = IntStream.range(lid, lid + (1 << endpoint.lmc))
                     .mapToObj(subnet.lids::holder)
                     .filter(holder -> holder != null && holder != endpoint)
                     .distinct()

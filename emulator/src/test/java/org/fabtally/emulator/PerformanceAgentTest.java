@@ -33,7 +33,10 @@ class PerformanceAgentTest {
         fabric.add(FAR_PORT, Counter.LOCAL_LINK_INTEGRITY_ERRORS, 99);
         fabric.add(FAR_PORT, Counter.EXCESSIVE_BUFFER_OVERRUN_ERRORS, 3);
 
+        fabric.add(FAR_PORT, Counter.QP1_DROPPED, 6);
+
         ByteBuffer narrow = guest.get(FAR_PORT, 0x12);
+        assertThat(narrow.getInt(64 + 20)).isEqualTo(0x00060000);
         assertThat(narrow.getInt(64 + 4)).isEqualTo(0xFFFF0000);
         assertThat(narrow.get(64 + 19)).isEqualTo((byte) 0xF3);
         assertThat(guest.get(FAR_PORT, 0x1D).getLong(64 + 72)).isEqualTo(70_000);
@@ -173,6 +176,16 @@ class PerformanceAgentTest {
 
         fabric.port(FAR_PORT).withdrawRedirect();
         assertThat(guest.ask(spare, 9, guest.perfMad(1, 0x12, 1))).isNull();
+    }
+
+    @Test
+    void aRemovedNodeFallsSilentAtItsRedirectedAddressToo() {
+        int spare = fabric.subnetManager().spareLid();
+        fabric.port(FAR_PORT).redirect(Redirect.to(spare, 1));
+        assertThat(guest.ask(spare, 1, guest.perfMad(1, 0x12, 1))).isNotNull();
+
+        fabric.removeNode(FAR);
+        assertThat(guest.ask(spare, 1, guest.perfMad(1, 0x12, 1))).isNull();
     }
 
     @Test

@@ -1,6 +1,7 @@
 package org.fabtally.emulator.blueprint;
 
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -62,7 +63,7 @@ public final class Blueprints {
         try (InputStream raw = new BufferedInputStream(Files.newInputStream(file));
                 InputStream in = unpacked(raw)) {
             return parse(UserText.read(in, WHAT + " " + file, FILE_BYTES_MAX), file.toString());
-        } catch (java.io.EOFException e) {
+        } catch (EOFException e) {
             throw new FabtallyException(
                     "Cannot read %s %s: the compressed data is cut short. Copy the file again.".formatted(WHAT, file),
                     e);

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.fabtally.emulator.blueprint.NodePlan.Address;
 import org.fabtally.emulator.blueprint.NodePlan.Product;
@@ -186,7 +187,7 @@ final class Draft {
         List<Cable> cables = new ArrayList<>();
         ratesByFirstEnd.forEach((a, recorded) -> {
             LinkRate rate = recorded.isKnown() ? recorded : USUAL_RATE;
-            End b = java.util.Objects.requireNonNull(a.node.peers.get(a.port));
+            End b = Objects.requireNonNull(a.node.peers.get(a.port));
             cables.add(new Cable(new PortKey(a.node.guid, a.port), new PortKey(b.node.guid, b.port), rate, rate));
         });
         SupportedRates.infer(plans, cables).forEach(builder::add);

@@ -125,9 +125,9 @@ final class RecordFormat {
         if (options.isEmpty()) {
             return LinkRate.UNKNOWN;
         }
-        // The options are masks of what is enabled, in PortInfo's codes.
-        int widths = options.getOrDefault("w", 2);
-        int width = (widths & 8) != 0 ? 12 : (widths & 4) != 0 ? 8 : (widths & 2) != 0 ? 4 : widths >= 16 ? 2 : 1;
+        // ibsim takes masks in PortInfo's codes, but its examples give 1, 4 or 12 lanes. Only 4 means two things.
+        int widths = options.getOrDefault("w", 4);
+        int width = widths == 1 ? 1 : widths == 16 || widths == 17 ? 2 : (widths & 8) != 0 ? 12 : 4;
         int extended = options.getOrDefault("e", 0);
         int base = options.getOrDefault("s", 1);
         Speed speed = extended >= 8 ? Speed.NDR : extended >= 4 ? Speed.HDR : extended >= 2 ? Speed.EDR : Speed.FDR;
