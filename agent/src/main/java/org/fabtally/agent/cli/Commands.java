@@ -4,11 +4,29 @@ import java.util.Locale;
 
 /** Every command, in the order of the help. Describing one to picocli is slow, so only the invoked one is. */
 enum Commands {
+    RUN,
+    STATUS,
     SWEEPS,
-    EXPORT;
+    EVENTS,
+    TOPOLOGY,
+    COUNTERS,
+    HISTORY,
+    TOP,
+    EXPORT,
+    CONFIG,
+    COMPLETION;
 
     Subcommand create() {
         return switch (this) {
+            case RUN -> new RunCommand();
+            case STATUS -> new StatusCommand();
+            case EVENTS -> new EventsCommand();
+            case TOPOLOGY -> new TopologyCommand();
+            case COUNTERS -> new CountersCommand();
+            case HISTORY -> new HistoryCommand();
+            case TOP -> new TopCommand();
+            case CONFIG -> new ConfigCommand();
+            case COMPLETION -> new CompletionCommand();
             case SWEEPS -> new SweepsCommand();
             case EXPORT -> new ExportCommand();
         };

@@ -23,11 +23,15 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        prepareProcess();
+        System.exit(run(Terminal.ofProcess(), args));
+    }
+
+    static void prepareProcess() {
         Locale.setDefault(Locale.ROOT);
         // Picocli would load java.sql and more, for types that no option has.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         System.setProperty("picocli.disable.closures", "true");
-        System.exit(run(Terminal.ofProcess(), args));
     }
 
     public static int run(Terminal terminal, String... typed) {

@@ -9,9 +9,9 @@ import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.client.RemoteClient;
 import org.fabtally.agent.client.SocketClient;
 import org.fabtally.agent.service.Route;
+import org.fabtally.agent.service.StoppedDirectory;
 import org.fabtally.agent.text.Times;
 import org.fabtally.agent.text.UsageException;
-import org.fabtally.model.FabtallyException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,7 +39,7 @@ final class TargetOptions {
         Path directory = local.directory(terminal);
         if (!SocketClient.ask(directory, route.label(), parameters, answer)) {
             refuseWrongTimes(parameters);
-            throw new FabtallyException("No agent runs in " + directory + ".");
+            StoppedDirectory.ask(directory, route, parameters, answer);
         }
     }
 

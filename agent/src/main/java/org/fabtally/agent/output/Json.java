@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Streams JSON in plain ASCII. Only {@link #finish} closes the brackets, so an answer that failed never parses. */
@@ -45,6 +46,13 @@ public final class Json {
     public Json field(String name, @Nullable Object value) throws IOException {
         out.writeFieldName(name);
         return value(value);
+    }
+
+    public Json fields(List<String> names, List<? extends @Nullable Object> values) throws IOException {
+        for (int i = 0; i < names.size(); i++) {
+            field(names.get(i), values.get(i));
+        }
+        return this;
     }
 
     /** A number, a truth value or null as such, and anything else as its text. */

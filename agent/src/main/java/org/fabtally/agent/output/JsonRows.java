@@ -10,11 +10,7 @@ public record JsonRows(Json json, List<String> columns) implements Rows {
     @Override
     public void add(List<? extends @Nullable Object> cells) {
         try {
-            json.object();
-            for (int i = 0; i < columns.size(); i++) {
-                json.field(columns.get(i), cells.get(i));
-            }
-            json.end();
+            json.object().fields(columns, cells).end();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

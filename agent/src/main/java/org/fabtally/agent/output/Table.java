@@ -23,7 +23,7 @@ public final class Table implements Rows {
         for (int i = 0; i < headings.length; i++) {
             toTheRight[i] = headings[i].startsWith(">");
         }
-        add(Arrays.stream(headings).map(name -> name.replace(">", "")).toList());
+        add(Arrays.stream(headings).map(name -> name.replaceFirst("^>", "")).toList());
     }
 
     @Override

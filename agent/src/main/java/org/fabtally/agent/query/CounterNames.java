@@ -28,6 +28,13 @@ public final class CounterNames {
         return bits;
     }
 
+    static String label(long bits) {
+        return bits == ERRORS
+                ? "errors"
+                : String.join(
+                        " + ", Counter.in(bits).stream().map(Counter::label).toList());
+    }
+
     private static UsageException unknown(String name) {
         List<String> labels = Counter.ALL.stream().map(Counter::label).toList();
         List<String> known = new ArrayList<>(labels);

@@ -44,7 +44,7 @@ public record Coverage(TimeRange range, long resolutionMs) {
         Optional<TimeRange> extent = request.history().extent();
         return extent.isEmpty()
                 ? "No sweep is stored yet."
-                : "Stored readings run from %s to %s; --from and --to choose the range."
+                : "Stored readings run from %s to %s."
                         .formatted(
                                 Times.local(extent.get().fromMs(), request.zone()),
                                 Times.localWithZone(extent.get().toMs(), request.zone()));

@@ -1,10 +1,11 @@
 package org.fabtally.agent.query;
 
 import java.nio.file.Path;
-import java.time.Clock;
-import java.util.function.Supplier;
+import java.time.InstantSource;
+import java.util.Optional;
 import org.fabtally.agent.collect.CollectorStatus;
 import org.fabtally.model.history.History;
+import org.fabtally.storage.Store;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +15,22 @@ import org.jspecify.annotations.Nullable;
  */
 public record Source(
         Path directory,
-        History history,
-        Clock clock,
+        Store store,
+        InstantSource clock,
         @Nullable LiveAgent agent) {
-    /**
-     * The agent that the query runs in.
-     *
-     * @param listen its HTTP address, or empty
-     */
-    public record LiveAgent(long startedMs, Supplier<String> listen, Supplier<CollectorStatus> collector) {}
+    /** The agent that a query runs in. Any thread may ask. */
+    public interface LiveAgent {
+        long startedMs();
+
+        /** Its address on the network, if it has one. */
+        Optional<String> url();
+
+        CollectorStatus collector();
+
+        long logLinesDropped();
+    }
+
+    public History history() {
+        return store;
+    }
 }

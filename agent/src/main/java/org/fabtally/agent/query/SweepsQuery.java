@@ -3,17 +3,21 @@ package org.fabtally.agent.query;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.output.Rows;
 import org.fabtally.agent.output.Table;
 import org.fabtally.agent.output.Text;
 import org.fabtally.agent.text.Times;
+import org.fabtally.model.SweepInfo;
+import org.fabtally.model.history.History;
 import org.fabtally.model.history.TimeRange;
 
 /** One row per sweep, oldest first. */
 public final class SweepsQuery implements Query {
-    private static final List<String> COLUMNS = List.of(
+    static final List<String> COLUMNS = List.of(
             "id",
             "time",
             "duration_ms",
@@ -41,22 +45,30 @@ public final class SweepsQuery implements Query {
         }
         new Coverage(range, 0).announce(request, answer);
         Rows rows = Output.rows(format, answer, COLUMNS);
-        request.history()
-                .sweeps(
-                        range,
-                        sweep -> rows.add(
-                                sweep.id(),
-                                Times.utc(sweep.timeMs()),
-                                sweep.durationMicros() / 1000.0,
-                                sweep.portsRead(),
-                                sweep.portsFailed(),
-                                sweep.madsSent(),
-                                sweep.intervalMs(),
-                                sweep.latency().fastestMicros(),
-                                sweep.latency().meanMicros(),
-                                sweep.latency().p99Micros(),
-                                sweep.latency().slowestMicros()));
+        request.history().sweeps(range, sweep -> rows.add(cells(sweep)));
         rows.finish();
+    }
+
+    static List<Object> cells(SweepInfo sweep) {
+        return List.of(
+                sweep.id(),
+                Times.utc(sweep.timeMs()),
+                sweep.durationMicros() / 1000.0,
+                sweep.portsRead(),
+                sweep.portsFailed(),
+                sweep.madsSent(),
+                sweep.intervalMs(),
+                sweep.latency().fastestMicros(),
+                sweep.latency().meanMicros(),
+                sweep.latency().p99Micros(),
+                sweep.latency().slowestMicros());
+    }
+
+    /** The last sweep of the minute up to a time. */
+    static Optional<SweepInfo> lastBy(History history, long timeMs) {
+        AtomicReference<SweepInfo> last = new AtomicReference<>();
+        history.sweeps(new TimeRange(timeMs - 60_000, timeMs), last::set);
+        return Optional.ofNullable(last.get());
     }
 
     private static void table(Request request, TimeRange range, Text text) {

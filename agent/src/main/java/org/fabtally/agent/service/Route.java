@@ -8,17 +8,29 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.query.CountersQuery;
+import org.fabtally.agent.query.EventsQuery;
 import org.fabtally.agent.query.ExportQuery;
+import org.fabtally.agent.query.HistoryQuery;
 import org.fabtally.agent.query.Query;
 import org.fabtally.agent.query.Request;
 import org.fabtally.agent.query.Source;
+import org.fabtally.agent.query.StatusQuery;
 import org.fabtally.agent.query.SweepsQuery;
+import org.fabtally.agent.query.TopQuery;
+import org.fabtally.agent.query.TopologyQuery;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.UsageException;
 
 /** The query service: every query, by its name under {@code /api/v1}. */
 public enum Route {
+    STATUS(Access.READ),
     SWEEPS(Access.READ),
+    EVENTS(Access.READ),
+    TOPOLOGY(Access.READ),
+    COUNTERS(Access.READ),
+    HISTORY(Access.READ),
+    TOP(Access.READ),
     EXPORT(Access.READ);
 
     /** Who may ask. */
@@ -37,6 +49,12 @@ public enum Route {
     /** A switch, so that a command that asks an agent loads no query. */
     private Query query() {
         return switch (this) {
+            case STATUS -> new StatusQuery();
+            case EVENTS -> new EventsQuery();
+            case TOPOLOGY -> new TopologyQuery();
+            case COUNTERS -> new CountersQuery();
+            case HISTORY -> new HistoryQuery();
+            case TOP -> new TopQuery();
             case SWEEPS -> new SweepsQuery();
             case EXPORT -> new ExportQuery();
         };

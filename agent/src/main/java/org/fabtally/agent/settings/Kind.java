@@ -16,9 +16,8 @@ import org.fabtally.agent.text.Durations;
  *
  * @param expected completes "It must be"
  * @param words the choices, where there is a list of them
- * @param quoted whether TOML writes the value as a string
  */
-record Kind(String expected, Predicate<String> accepts, List<String> words, boolean quoted) {
+record Kind(String expected, Predicate<String> accepts, List<String> words) {
     private static final List<String> YES = List.of("true", "yes", "on", "1");
     private static final List<String> NO = List.of("false", "no", "off", "0");
     private static final Pattern BYTES = Pattern.compile("(?i)(\\d{1,19}(?:\\.\\d{1,9})?) *(?:([kmgtp])(i?))?b?");
@@ -26,28 +25,25 @@ record Kind(String expected, Predicate<String> accepts, List<String> words, bool
     static final Kind TEXT = text("text without control characters");
     static final Kind PATH = text("a path");
     static final Kind SWITCH =
-            new Kind("true or false", text -> isYes(text) || NO.contains(lower(text)), List.of("true", "false"), false);
+            new Kind("true or false", text -> isYes(text) || NO.contains(lower(text)), List.of("true", "false"));
     static final Kind SHARE = new Kind(
             "a share from 0 to 1, such as 0.01",
             text -> text.matches("\\d*\\.?\\d+(?:[eE]-\\d\\d?)?") && Double.parseDouble(text) <= 1,
-            List.of(),
-            false);
+            List.of());
     static final Kind SIZE = new Kind(
-            "auto, or a size of 1 MB or more, such as 500GB or 2TiB",
-            text -> lower(text).equals("auto")
-                    || bytes(text).filter(size -> size >= 1_000_000).isPresent(),
-            List.of(),
-            true);
+            "a size of 1 MB or more, such as 500GB or 2TiB",
+            text -> bytes(text).filter(size -> size >= 1_000_000).isPresent(),
+            List.of());
+    static final Kind SIZE_OR_AUTO = new Kind(
+            "auto, or " + SIZE.expected, text -> lower(text).equals("auto") || SIZE.accepts.test(text), List.of());
     static final Kind SECRET_KEY = new Kind(
             "a 64-bit number, such as 0x followed by up to 16 hexadecimal digits",
             text -> integer(text).filter(key -> key.bitLength() <= Long.SIZE).isPresent(),
-            List.of(),
-            true);
+            List.of());
     static final Kind ADDRESS = new Kind(
             "off, or an address and port such as 127.0.0.1:9315 or [::1]:9315",
             text -> lower(text).equals("off") || ListenAddress.parse(text).isPresent(),
-            List.of(),
-            true);
+            List.of());
 
     static Kind number(long least, long most) {
         return new Kind(
@@ -55,8 +51,7 @@ record Kind(String expected, Predicate<String> accepts, List<String> words, bool
                 text -> integer(text)
                         .filter(n -> n.bitLength() < Long.SIZE && n.longValue() >= least && n.longValue() <= most)
                         .isPresent(),
-                List.of(),
-                false);
+                List.of());
     }
 
     static Kind duration(String least, String most) {
@@ -67,13 +62,12 @@ record Kind(String expected, Predicate<String> accepts, List<String> words, bool
                 text -> Durations.parse(text)
                         .filter(time -> time.compareTo(shortest) >= 0 && time.compareTo(longest) <= 0)
                         .isPresent(),
-                List.of(),
-                true);
+                List.of());
     }
 
     static Kind oneOf(String... choices) {
         List<String> words = List.of(choices);
-        return new Kind("one of " + String.join(", ", words), text -> words.contains(lower(text)), words, true);
+        return new Kind("one of " + String.join(", ", words), text -> words.contains(lower(text)), words);
     }
 
     static boolean isYes(String text) {
@@ -102,7 +96,7 @@ record Kind(String expected, Predicate<String> accepts, List<String> words, bool
 
     private static Kind text(String expected) {
         return new Kind(
-                expected, text -> !text.isEmpty() && text.chars().noneMatch(Character::isISOControl), List.of(), true);
+                expected, text -> !text.isEmpty() && text.chars().noneMatch(Character::isISOControl), List.of());
     }
 
     private static String lower(String text) {

@@ -7,34 +7,51 @@ import java.util.Optional;
 /** The table of settings. The file's keys, the environment's variables, checking and {@code config show} derive from it. */
 public enum Setting {
     // spotless:off
-    //                 key in the file          may be                                  default
-    DATA              ("data",                  Kind.PATH,                              ""),
-    LISTEN            ("listen",                Kind.ADDRESS,                           "127.0.0.1:9315"),
-    ALLOWED_HOSTS     ("allowed_hosts",         Kind.TEXT,                              ""),
+    //                 key in the file             may be                                               default
+    DATA              ("data",                     Kind.PATH,                                           ""),
+    LISTEN            ("listen",                   Kind.ADDRESS,                                        "127.0.0.1:9315"),
+    ALLOWED_HOSTS     ("allowed_hosts",            Kind.TEXT,                                           ""),
 
-    CA                ("ca",                    Kind.TEXT,                              ""),
-    CA_PORT           ("ca_port",               Kind.number(0, 254),                    ""),
-    PKEY_INDEX        ("pkey_index",            Kind.number(0, 65_535),                 ""),
-    SMI_DEVICE        ("smi_device",            Kind.TEXT,                              ""),
-    M_KEY             ("m_key",                 Kind.SECRET_KEY,                        ""),
-    GUID2MKEY         ("guid2mkey",             Kind.PATH,                              ""),
-    IBSIM             ("ibsim",                 Kind.SWITCH,                            "false"),
-    EMULATE           ("emulate",               Kind.TEXT,                              ""),
+    CA                ("ca",                       Kind.TEXT,                                           ""),
+    CA_PORT           ("ca_port",                  Kind.number(0, 254),                                 ""),
+    PKEY_INDEX        ("pkey_index",               Kind.number(0, 65_535),                              ""),
+    SMI_DEVICE        ("smi_device",               Kind.TEXT,                                           ""),
+    M_KEY             ("m_key",                    Kind.SECRET_KEY,                                     ""),
+    GUID2MKEY         ("guid2mkey",                Kind.PATH,                                           ""),
+    IBSIM             ("ibsim",                    Kind.SWITCH,                                         "false"),
+    EMULATE           ("emulate",                  Kind.TEXT,                                           ""),
 
-    INTERVAL          ("interval",              Kind.duration("10ms", "1d"),            "10s"),
-    TIMEOUT           ("timeout",               Kind.duration("1ms", "1m"),             "200ms"),
-    RETRIES           ("retries",               Kind.number(0, 20),                     "2"),
-    WINDOW            ("window",                Kind.number(1, 4096),                   "128"),
-    NODE_WINDOW       ("node_window",           Kind.number(1, 256),                    "4"),
-    SMP_WINDOW        ("smp_window",            Kind.number(1, 256),                    "4"),
-    MADS_PER_SECOND   ("mads_per_second",       Kind.number(0, 100_000_000),            "0"),
-    RECHECK_SMPS      ("recheck_smps",          Kind.number(1, 1_000_000),              "1024"),
-    CLEAR_COUNTERS    ("clear_counters",        Kind.SWITCH,                            "false"),
-    DISCOVERY         ("discovery",             Kind.oneOf("auto", "directed", "sa"),   "auto"),
-    NODE_NAME_MAP     ("node_name_map",         Kind.PATH,                              ""),
+    INTERVAL          ("interval",                 Kind.duration("10ms", "1d"),                         "10s"),
+    TIMEOUT           ("timeout",                  Kind.duration("1ms", "1m"),                          "200ms"),
+    RETRIES           ("retries",                  Kind.number(0, 20),                                  "2"),
+    WINDOW            ("window",                   Kind.number(1, 4096),                                "128"),
+    NODE_WINDOW       ("node_window",              Kind.number(1, 256),                                 "4"),
+    SMP_WINDOW        ("smp_window",               Kind.number(1, 64),                                  "4"),
+    MADS_PER_SECOND   ("mads_per_second",          Kind.number(0, 100_000_000),                         "0"),
+    RECHECK_SMPS      ("recheck_smps",             Kind.number(16, 1_000_000),                          "2048"),
+    CLEAR_COUNTERS    ("clear_counters",           Kind.SWITCH,                                         "false"),
+    DISCOVERY         ("discovery",                Kind.oneOf("auto", "directed", "sa"),                "auto"),
+    NODE_NAME_MAP     ("node_name_map",            Kind.PATH,                                           ""),
 
-    LOG_LEVEL         ("log.level",             Kind.oneOf("error", "warn", "info", "debug", "trace"), "info"),
-    LOG_CONFIG        ("log.config",            Kind.PATH,                              "");
+    RAW_RETENTION     ("storage.raw_retention",    Kind.duration("1m", "100y"),                         "7d"),
+    MINUTE_RETENTION  ("storage.minute_retention", Kind.duration("1h", "100y"),                         "100d"),
+    HOUR_RETENTION    ("storage.hour_retention",   Kind.duration("1d", "100y"),                         "5y2d"),
+    DISK_CAP          ("storage.disk_cap",         Kind.SIZE_OR_AUTO,                                   "auto"),
+    FREE_FLOOR        ("storage.free_floor",       Kind.SIZE,                                           "256MiB"),
+    WINDOW_SWEEPS     ("storage.window_sweeps",    Kind.number(1, 1000),                                "120"),
+    SYNC_INTERVAL     ("storage.sync_interval",    Kind.duration("1ms", "1h"),                          "1s"),
+
+    LOG_LEVEL         ("log.level",                Kind.oneOf("error", "warn", "info", "debug", "trace"),"info"),
+    LOG_CONFIG        ("log.config",               Kind.PATH,                                           ""),
+
+    SEED              ("emulator.seed",            Kind.number(0, Long.MAX_VALUE),                      "1"),
+    CAPABILITIES      ("emulator.capabilities",    Kind.oneOf("wide", "extended", "narrow", "mixed"),   "wide"),
+    TRAFFIC           ("emulator.traffic",         Kind.oneOf("busy", "idle"),                          "busy"),
+    DELAY_MIN         ("emulator.delay_min",       Kind.duration("0s", "1m"),                           "0s"),
+    DELAY_MAX         ("emulator.delay_max",       Kind.duration("0s", "1m"),                           "0s"),
+    SERIAL_SWITCHES   ("emulator.serial_switches", Kind.SWITCH,                                         "false"),
+    LOSS              ("emulator.loss",            Kind.SHARE,                                          "0"),
+    SILENT_NODES      ("emulator.silent_nodes",    Kind.SHARE,                                          "0");
     // spotless:on
 
     private final String key;
@@ -73,10 +90,6 @@ public enum Setting {
     /** Its value is never shown, not even when it is wrong. */
     public boolean isSecret() {
         return this == M_KEY;
-    }
-
-    public boolean isQuoted() {
-        return kind.quoted();
     }
 
     Kind kind() {

@@ -1,0 +1,78 @@
+package org.fabtally.agent.cli;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.fabtally.agent.settings.Setting;
+import org.fabtally.agent.settings.Settings;
+import org.fabtally.agent.text.UsageException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What {@code run} and {@code demo} share. */
+final class AgentOptions {
+    @Option(names = "--interval", paramLabel = "TIME", order = 20, description = "How often to sweep. Default: 10s.")
+    @Nullable
+    String interval;
+
+    @Option(names = "--sweeps", paramLabel = "N", order = 21, description = "Stop after N more stored sweeps.")
+    @Nullable
+    String sweeps;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "ADDRESS",
+            order = 30,
+            description = "Where to serve /healthz and /api/v1, or off. Default: 127.0.0.1:9315.")
+    @Nullable
+    String listen;
+
+    @Option(names = "--log-level", paramLabel = "LEVEL", order = 31, description = "error, warn, info, debug or trace.")
+    @Nullable
+    String logLevel;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            order = 32,
+            description = "Any setting that 'fabtally config show' lists. Repeatable.")
+    List<String> assignments = new ArrayList<>();
+
+    /** Zero for no end. */
+    long sweeps() {
+        if (sweeps != null && !sweeps.matches("0*[1-9]\\d{0,17}")) {
+            throw new UsageException("--sweeps must be a whole number, 1 or more.");
+        }
+        return sweeps == null ? 0 : Long.parseLong(sweeps);
+    }
+
+    Map<Setting, String> flags() {
+        Map<Setting, String> flags = new EnumMap<>(Setting.class);
+        for (String assignment : assignments) {
+            String[] parts = assignment.split("=", 2);
+            if (parts.length < 2) {
+                throw new UsageException("--set takes KEY=VALUE, as in --set storage.disk_cap=500GB.");
+            }
+            String key = parts[0].strip();
+            Setting setting =
+                    Setting.withKey(key).orElseThrow(() -> new UsageException("--set: " + Settings.unknown(key)));
+            if (setting.isSecret()) {
+                throw new UsageException(
+                        "Every user of this host can read a command line. Give %s in the settings file or as %s."
+                                .formatted(key, setting.variable()));
+            }
+            flags.put(setting, parts[1]);
+        }
+        put(flags, Setting.INTERVAL, interval);
+        put(flags, Setting.LISTEN, listen);
+        put(flags, Setting.LOG_LEVEL, logLevel);
+        return flags;
+    }
+
+    static void put(Map<Setting, String> flags, Setting setting, @Nullable Object value) {
+        if (value != null) {
+            flags.put(setting, value.toString());
+        }
+    }
+}

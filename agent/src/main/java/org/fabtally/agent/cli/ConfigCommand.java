@@ -1,0 +1,90 @@
+package org.fabtally.agent.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import org.fabtally.agent.output.Rows;
+import org.fabtally.agent.output.Text;
+import org.fabtally.agent.query.Format;
+import org.fabtally.agent.query.Output;
+import org.fabtally.agent.query.Request;
+import org.fabtally.agent.run.Agent;
+import org.fabtally.agent.settings.Setting;
+import org.fabtally.agent.settings.Settings;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "config",
+        description = "Check the settings, or show those in force.",
+        subcommands = {ConfigCommand.Check.class, ConfigCommand.Show.class},
+        commandListHeading = "%nCommands:%n",
+        footer = {"  fabtally config check --config fabtally.toml", "  fabtally config show --fabric storage"})
+final class ConfigCommand extends Subcommand {
+    @Override
+    protected int run(Terminal terminal) {
+        terminal.say("fabtally: Say which: 'fabtally config check' or 'fabtally config show'.");
+        return 2;
+    }
+
+    private static String fileOf(Settings settings) {
+        return settings.site()
+                .file()
+                .map(Object::toString)
+                .orElse("no file (there is no " + settings.site().systemFile() + ")");
+    }
+
+    @Command(
+            name = "check",
+            description = "Check the settings and the files that they name. Nothing is started or changed.",
+            footer = {"  fabtally config check", "  fabtally config check --config fabtally.toml"})
+    static final class Check extends Subcommand {
+        @Mixin
+        DirectoryOptions directory = new DirectoryOptions();
+
+        @Override
+        protected int run(Terminal terminal) {
+            Settings settings = directory.settings(terminal);
+            Agent.check(settings);
+            new Text(terminal.out()).line("The settings are valid. Read from: " + fileOf(settings));
+            return 0;
+        }
+    }
+
+    @Command(
+            name = "show",
+            description = "Show every setting, its value and where that came from. An M_Key stays hidden.",
+            footer = {"  fabtally config show", "  FABTALLY_INTERVAL=1s fabtally config show --format json"})
+    static final class Show extends Subcommand {
+        @Mixin
+        DirectoryOptions directory = new DirectoryOptions();
+
+        @Mixin
+        FormatOption format = new FormatOption();
+
+        @Override
+        protected int run(Terminal terminal) throws IOException {
+            Format form = Request.choice("--format", format.format, Format.class);
+            Settings settings = directory.settings(terminal);
+            Rows rows;
+            if (form == Format.TABLE) {
+                Text text = new Text(terminal.out());
+                text.line("Settings of fabric '%s', read from: %s"
+                        .formatted(settings.site().fabric(), fileOf(settings)));
+                rows = text.table("SETTING", "VALUE", "FROM", "VARIABLE");
+            } else {
+                rows = Output.rows(form, new TerminalAnswer(terminal), List.of("key", "value", "origin", "variable"));
+            }
+            for (Setting setting : Setting.values()) {
+                String value = settings.shown(setting);
+                rows.add(
+                        setting.key(),
+                        value.isEmpty() ? null : value,
+                        settings.origin(setting).name().toLowerCase(Locale.ROOT),
+                        setting.variable());
+            }
+            rows.finish();
+            return 0;
+        }
+    }
+}

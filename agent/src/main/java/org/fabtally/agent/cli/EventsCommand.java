@@ -1,0 +1,44 @@
+package org.fabtally.agent.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.service.Route;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "events",
+        description = {"List what happened to the fabric and the agent.", "The default range is the last hour."},
+        footer = {"  fabtally events --from -1d", "  fabtally events leaf1 --kind link_down,link_up --from -7d"})
+final class EventsCommand extends QueryCommand {
+    @Option(
+            names = "--kind",
+            paramLabel = "KIND",
+            order = 1,
+            description = "Only these kinds, such as link_down or counter_reset. Repeatable.")
+    List<String> kinds = new ArrayList<>();
+
+    @Mixin
+    RangeOptions range = new RangeOptions();
+
+    @Mixin
+    SelectOptions select = new SelectOptions();
+
+    @Mixin
+    FormatOption format = new FormatOption();
+
+    @Override
+    protected Route route() {
+        return Route.EVENTS;
+    }
+
+    @Override
+    protected void addTo(Parameters parameters) {
+        parameters.addAll("kind", kinds);
+        range.addTo(parameters);
+        select.addTo(parameters);
+        format.addTo(parameters);
+    }
+}

@@ -1,0 +1,45 @@
+package org.fabtally.agent.query;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.fabtally.agent.output.Json;
+import org.fabtally.agent.output.Rows;
+import org.jspecify.annotations.Nullable;
+
+/** A tree of named values, which is nested objects in JSON and a row per dotted name in CSV. */
+final class Facts {
+    private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
+
+    Facts put(String name, @Nullable Object value) {
+        values.put(name, value);
+        return this;
+    }
+
+    Facts branch(String name) {
+        Facts branch = new Facts();
+        values.put(name, branch);
+        return branch;
+    }
+
+    void writeTo(Json json) throws IOException {
+        for (var entry : values.entrySet()) {
+            if (entry.getValue() instanceof Facts branch) {
+                branch.writeTo(json.object(entry.getKey()));
+                json.end();
+            } else {
+                json.field(entry.getKey(), entry.getValue());
+            }
+        }
+    }
+
+    void writeTo(Rows rows, String prefix) {
+        values.forEach((name, value) -> {
+            if (value instanceof Facts branch) {
+                branch.writeTo(rows, prefix + name + ".");
+            } else {
+                rows.add(prefix + name, value);
+            }
+        });
+    }
+}

@@ -1,0 +1,63 @@
+package org.fabtally.agent.query;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.fabtally.model.Guids;
+import org.fabtally.model.Node;
+import org.fabtally.model.PortKey;
+import org.fabtally.model.Topology;
+import org.jspecify.annotations.Nullable;
+
+/** How answers name and order ports. */
+final class Ports {
+    private static final Pattern DIGITS = Pattern.compile("\\d+");
+
+    private Ports() {}
+
+    /** In the form that a selector takes: {@code leaf1:7}. */
+    static String label(Topology topology, PortKey port) {
+        return topology.nameOf(port.guid()) + ":" + port.number();
+    }
+
+    static @Nullable String peerLabel(Topology topology, int id) {
+        PortKey peer = topology.port(id).peer();
+        return peer == null ? null : label(topology, peer);
+    }
+
+    static @Nullable String guidOf(@Nullable PortKey port) {
+        return port == null ? null : Guids.format(port.guid());
+    }
+
+    static @Nullable Integer numberOf(@Nullable PortKey port) {
+        return port == null ? null : port.number();
+    }
+
+    /** By name as a person counts, so that cn9 comes before cn10; then by GUID. */
+    static List<Node> nodesInOrder(Topology topology, BitSet ports) {
+        record Keyed(String key, Node node) {}
+        return topology.nodes().stream()
+                .filter(node -> Arrays.stream(topology.portIdsOf(node.guid())).anyMatch(ports::get))
+                .map(node -> new Keyed(sortKey(node.name()), node))
+                .sorted(Comparator.comparing(Keyed::key)
+                        .thenComparing(keyed -> keyed.node.guid(), Long::compareUnsigned))
+                .map(Keyed::node)
+                .toList();
+    }
+
+    /** Those of the ports that the topology has, by node and then by number. */
+    static int[] inOrder(Topology topology, BitSet ports) {
+        return nodesInOrder(topology, ports).stream()
+                .flatMapToInt(node -> Arrays.stream(topology.portIdsOf(node.guid())))
+                .filter(ports::get)
+                .toArray();
+    }
+
+    private static String sortKey(String name) {
+        return DIGITS.matcher(name.toLowerCase(Locale.ROOT))
+                .replaceAll(digits -> "0".repeat(Math.max(0, 10 - digits.group().length())) + digits.group());
+    }
+}

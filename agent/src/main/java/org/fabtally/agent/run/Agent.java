@@ -1,0 +1,130 @@
+package org.fabtally.agent.run;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.fabtally.agent.collect.Collector;
+import org.fabtally.agent.collect.CollectorSettings;
+import org.fabtally.agent.logging.Logging;
+import org.fabtally.agent.settings.Configuration;
+import org.fabtally.agent.settings.Setting;
+import org.fabtally.agent.settings.Settings;
+import org.fabtally.model.FabtallyException;
+import org.fabtally.model.history.TimeRange;
+import org.fabtally.model.text.UserText;
+import org.fabtally.storage.Store;
+import org.fabtally.transport.ChannelSource;
+import org.fabtally.transport.LocalPort;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The agent's life: it opens the store, serves queries, collects, and takes all that down in the reverse order. */
+public final class Agent {
+    private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+    private static final int LARGEST_LOG_CONFIG_BYTES = 1 << 20;
+
+    private final Settings settings;
+    private final long sweeps;
+    private final CompletableFuture<?> stop;
+
+    /**
+     * @param sweeps how many to store before ending; zero for no end
+     * @param stop ends the agent early when it completes
+     */
+    public Agent(Settings settings, long sweeps, CompletableFuture<?> stop) {
+        this.settings = settings;
+        this.sweeps = sweeps;
+        this.stop = stop;
+    }
+
+    /** Throws what a start would for these settings, without touching a fabric, a directory or a log. */
+    public static void check(Settings settings) {
+        Configuration.collector(settings);
+        Configuration.store(settings);
+        if (Way.chosenBy(settings) == Way.EMULATOR) {
+            Emulation.of(settings, System::nanoTime);
+        }
+        settings.path(Setting.LOG_CONFIG)
+                .ifPresent(file -> UserText.read(file, "the log configuration", LARGEST_LOG_CONFIG_BYTES));
+    }
+
+    /** Collects from the fabric that the settings name, and returns when the agent has ended. */
+    public void run() {
+        Way way = Way.chosenBy(settings);
+        run(() -> way.open(settings), way == Way.LOCAL_PORT, () -> {});
+    }
+
+    /** @param whenServing runs on this thread, once queries are answered and collecting has begun */
+    public void run(Supplier<ChannelSource> fabric, Runnable whenServing) {
+        run(fabric, false, whenServing);
+    }
+
+    private void run(Supplier<ChannelSource> fabric, boolean remembersPort, Runnable whenServing) {
+        CollectorSettings collecting = Configuration.collector(settings);
+        Path directory = settings.dataDirectory();
+        try (Logging logging = startLogging()) {
+            try (ChannelSource source = fabric.get();
+                    Store store = Store.open(directory, Configuration.store(settings));
+                    Service service = new Service(settings, store, logging::linesDropped)) {
+                LOG.info("Recording into {}", directory);
+                service.listen(settings);
+                Optional<Long> newestAtStart = store.extent().map(TimeRange::toMs);
+                try (Collector collector = Collector.start(collecting, source, store, sweeps)) {
+                    service.watch(collector::status);
+                    CompletableFuture<Object> end = CompletableFuture.anyOf(stop, endOf(collector));
+                    whenServing.run();
+                    boolean portNoted = !remembersPort;
+                    boolean ended;
+                    do {
+                        ended = awaitASecond(end);
+                        service.checkStorage();
+                        LocalPort port = collector.status().localPort();
+                        // Not before a sweep is stored: a port on the wrong fabric must not be remembered.
+                        if (!portNoted
+                                && port != null
+                                && !store.extent().map(TimeRange::toMs).equals(newestAtStart)) {
+                            LastPort.remember(directory, port);
+                            portNoted = true;
+                        }
+                    } while (!ended);
+                }
+            }
+            LOG.info("Stopped");
+        }
+    }
+
+    private Logging startLogging() {
+        Optional<Path> file = settings.path(Setting.LOG_CONFIG);
+        boolean fileDecides = file.isPresent() && !settings.isSet(Setting.LOG_LEVEL);
+        return Logging.start(fileDecides ? Optional.empty() : Optional.of(settings.text(Setting.LOG_LEVEL)), file);
+    }
+
+    private static CompletableFuture<Void> endOf(Collector collector) {
+        return CompletableFuture.runAsync(collector::awaitEnd, task -> {
+            Thread thread = new Thread(task, "await-end");
+            thread.setDaemon(true);
+            thread.start();
+        });
+    }
+
+    private static boolean awaitASecond(CompletableFuture<Object> end) {
+        try {
+            end.get(1, TimeUnit.SECONDS);
+            return true;
+        } catch (TimeoutException e) {
+            return false;
+        } catch (InterruptedException e) {
+            // The flag stays cleared: it would make the store's last writes fail.
+            return true;
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof FabtallyException fault) {
+                throw fault;
+            }
+            throw new IllegalStateException("collecting failed", e.getCause());
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package org.fabtally.agent.run;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.fabtally.agent.collect.CollectorStatus;
+import org.fabtally.agent.http.Api;
+import org.fabtally.agent.http.HttpServer;
+import org.fabtally.agent.query.Source;
+import org.fabtally.agent.service.Route;
+import org.fabtally.agent.settings.ListenAddress;
+import org.fabtally.agent.settings.Setting;
+import org.fabtally.agent.settings.Settings;
+import org.fabtally.model.FabtallyException;
+import org.fabtally.storage.Store;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running agent as its clients see it: the queries and its health, on its socket and on the network. */
+final class Service implements Api, Source.LiveAgent, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Service.class);
+
+    private final long startedMs = System.currentTimeMillis();
+    private final Source source;
+    private final LongSupplier logLinesDropped;
+    private final HttpServer server = new HttpServer(this);
+    private volatile Supplier<CollectorStatus> collector;
+    private volatile Optional<String> url = Optional.empty();
+    private volatile Optional<String> storageTrouble = Optional.empty();
+
+    Service(Settings settings, Store store, LongSupplier logLinesDropped) {
+        this.source = new Source(settings.dataDirectory(), store, InstantSource.system(), this);
+        this.logLinesDropped = logLinesDropped;
+        long intervalMs = settings.duration(Setting.INTERVAL).toMillis();
+        this.collector =
+                () -> new CollectorStatus(CollectorStatus.State.WAITING, "starting", null, intervalMs, 0, 0, Map.of());
+    }
+
+    void listen(Settings settings) {
+        settings.listenAddress().ifPresent(address -> listenOnNetwork(settings, address));
+        try {
+            server.serveSocketIn(source.directory());
+        } catch (IOException e) {
+            throw new FabtallyException(
+                    "Cannot make the agent's socket in %s: %s. Use a directory on a local Linux file system."
+                            .formatted(source.directory(), e.getMessage()),
+                    e);
+        }
+    }
+
+    void watch(Supplier<CollectorStatus> status) {
+        collector = status;
+    }
+
+    /** Asking the store can wait for the disk, so it is done here and not when a client asks. */
+    void checkStorage() {
+        storageTrouble = Optional.ofNullable(source.store().status().pausedBecause())
+                .map(reason -> "Recording is paused: " + reason);
+    }
+
+    @Override
+    public Optional<Endpoint> endpoint(String name) {
+        return Route.named(name)
+                .map(route -> new Endpoint(
+                        (parameters, answer) -> route.answer(source, parameters, answer),
+                        route.access() == Route.Access.CONTROL));
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        CollectorStatus status = collector();
+        if (status.state() != CollectorStatus.State.COLLECTING) {
+            return Optional.of("The agent is " + status.state().name().toLowerCase(Locale.ROOT)
+                    + (status.detail().isEmpty() ? "." : ": " + status.detail()));
+        }
+        return storageTrouble;
+    }
+
+    @Override
+    public long startedMs() {
+        return startedMs;
+    }
+
+    @Override
+    public Optional<String> url() {
+        return url;
+    }
+
+    @Override
+    public CollectorStatus collector() {
+        return collector.get();
+    }
+
+    @Override
+    public long logLinesDropped() {
+        return logLinesDropped.getAsLong();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+
+    private void listenOnNetwork(Settings settings, ListenAddress address) {
+        List<String> names =
+                new ArrayList<>(List.of(settings.text(Setting.ALLOWED_HOSTS).split(",", -1)));
+        names.add(address.host());
+        names.addAll(ownNames());
+        try {
+            int port = server.serveNetwork(address.host(), address.port(), names);
+            url = Optional.of("http://" + new ListenAddress(address.host(), port));
+            LOG.info("Listening on {}", url.get());
+        } catch (IOException e) {
+            String problem = "Cannot listen on %s: %s.".formatted(address, e.getMessage());
+            if (settings.isSet(Setting.LISTEN)) {
+                throw new FabtallyException(problem + " Give --listen another address, or off.", e);
+            }
+            LOG.warn("{} Commands on this host work without it; --listen takes another address, or off.", problem);
+        }
+    }
+
+    /** From the kernel, since a look-up could hang on the very name service that is being diagnosed. */
+    private static List<String> ownNames() {
+        try {
+            String name = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+            return List.of(name, name.split("\\.", -1)[0]);
+        } catch (IOException e) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package org.fabtally.agent.service;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.locks.LockSupport;
+import org.fabtally.agent.api.Answer;
+import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.client.SocketClient;
+import org.fabtally.agent.query.Source;
+import org.fabtally.model.FabtallyException;
+import org.fabtally.storage.DirectoryInUseException;
+import org.fabtally.storage.Store;
+
+/** Answers a query in this process, from a directory whose socket nobody listens on. */
+public final class StoppedDirectory {
+    /** An agent holds its directory for a while before it listens, and after it has stopped listening. */
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    private static final Duration PAUSE = Duration.ofMillis(100);
+
+    private StoppedDirectory() {}
+
+    public static void ask(Path directory, Route route, Parameters parameters, Answer answer) throws IOException {
+        if (Files.notExists(directory)) {
+            throw new FabtallyException(("There is no history at %s. Start collecting with 'fabtally run', or name"
+                            + " another directory with --data or --fabric.")
+                    .formatted(directory));
+        }
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        do {
+            Store opened;
+            try {
+                opened = Store.openReadOnly(directory);
+            } catch (DirectoryInUseException held) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw new FabtallyException(
+                            directory + " is held by a process that answers no queries: an import, or an agent that"
+                                    + " is starting or stopping. Ask again when that is done.",
+                            held);
+                }
+                LockSupport.parkNanos(PAUSE.toNanos());
+                continue;
+            }
+            try (Store store = opened) {
+                route.answer(new Source(directory, store, InstantSource.system(), null), parameters, answer);
+                return;
+            }
+        } while (!SocketClient.ask(directory, route.label(), parameters, answer));
+    }
+}

@@ -1,0 +1,46 @@
+package org.fabtally.agent.settings;
+
+import java.util.Map;
+import org.fabtally.agent.collect.CollectorSettings;
+import org.fabtally.agent.collect.ManagementKeys;
+import org.fabtally.agent.collect.NodeNames;
+import org.fabtally.storage.StoreSettings;
+
+/** Turns settings into what each part of the agent takes, reading the files that they name. */
+public final class Configuration {
+    private Configuration() {}
+
+    public static StoreSettings store(Settings settings) {
+        return StoreSettings.DEFAULTS
+                .withRetention(
+                        settings.duration(Setting.RAW_RETENTION),
+                        settings.duration(Setting.MINUTE_RETENTION),
+                        settings.duration(Setting.HOUR_RETENTION))
+                .withDiskCapBytes(settings.bytes(Setting.DISK_CAP).orElse(0L))
+                .withFreeFloorBytes(settings.bytes(Setting.FREE_FLOOR).orElseThrow())
+                .withWindowSweeps(settings.integer(Setting.WINDOW_SWEEPS))
+                .withSyncInterval(settings.duration(Setting.SYNC_INTERVAL));
+    }
+
+    public static CollectorSettings collector(Settings settings) {
+        return new CollectorSettings(
+                settings.duration(Setting.INTERVAL),
+                settings.duration(Setting.TIMEOUT),
+                settings.integer(Setting.RETRIES),
+                settings.integer(Setting.WINDOW),
+                settings.integer(Setting.NODE_WINDOW),
+                settings.integer(Setting.SMP_WINDOW),
+                settings.integer(Setting.MADS_PER_SECOND),
+                settings.integer(Setting.RECHECK_SMPS),
+                settings.isOn(Setting.CLEAR_COUNTERS),
+                settings.choice(Setting.DISCOVERY, CollectorSettings.Discovery.class),
+                new ManagementKeys(
+                        settings.isSet(Setting.M_KEY) ? settings.number(Setting.M_KEY) : 0,
+                        settings.path(Setting.GUID2MKEY)
+                                .map(GuidFile::managementKeys)
+                                .orElse(Map.of())),
+                settings.path(Setting.NODE_NAME_MAP)
+                        .map(file -> new NodeNames(GuidFile.nodeNames(file)))
+                        .orElse(NodeNames.NONE));
+    }
+}

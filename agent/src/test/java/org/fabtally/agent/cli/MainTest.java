@@ -1,0 +1,100 @@
+package org.fabtally.agent.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class MainTest {
+    private static final Pattern WORD = Pattern.compile("'([^']*)'|(\\S+)");
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource
+    void everyCommandHasHelpWithExamplesThatParseAndIsInTheManual(Commands command) throws IOException {
+        String help = Outcome.of(command.label(), "--help").text();
+        assertThat(Outcome.of("help", command.label()).text()).isEqualTo(help);
+        List<String> examples = help.substring(help.indexOf("Examples:"))
+                .lines()
+                .filter(line -> line.startsWith("  fabtally " + command.label()))
+                .toList();
+        assertThat(examples).isNotEmpty();
+        for (String example : examples) {
+            List<String> words = new ArrayList<>();
+            WORD.matcher(example.replaceFirst(" [>|#].*", ""))
+                    .results()
+                    .skip(1)
+                    .forEach(word -> words.add(word.group(1) != null ? word.group(1) : word.group(2)));
+            Main.parser(command.label()).parseArgs(words.toArray(String[]::new));
+        }
+        assertThat(Files.readString(Path.of(System.getProperty("fabtally.checkout"), "docs/commands.md")))
+                .contains("`" + command.label());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            stauts                              | Did you mean 'status'?
+            top --form x                        | Did you mean '--from'?
+            top --from                          | Missing required parameter
+            top --from yesterdayish             | is not a time
+            status extra                        | one too many
+            status --server x --data y          | does not go with
+            status --server ftp://x             | not an address
+            run --interval 10                   | with its unit
+            run --sweeps 0                      | 1 or more
+            run --listen 127.0.0.1:99999        | an address and port
+            run --ibsim --emulate fat-tree:2    | different ways to a fabric
+            run --set emulator.los=1            | Did you mean 'emulator.loss'?
+            run --set m_key=0xfedcba            | FABTALLY_M_KEY
+            run --m-key=0xfedcba                | no option '--m-key'
+            config                              | config check
+            """)
+    void wrongUsageIsOneLineAndStatusTwo(String words, String message) {
+        Outcome outcome = Outcome.of(words.split(" ", -1));
+        assertThat(outcome.err()).contains(message).hasLineCount(1).doesNotContain("fedcba");
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(outcome.out()).isEmpty();
+    }
+
+    @Test
+    void aQueryCreatesNothingWhereThereIsNoHistory() {
+        for (Path directory : List.of(folder, folder.resolve("missing"))) {
+            Outcome outcome = Outcome.of("status", "--data", directory.toString());
+            assertThat(outcome.status()).isEqualTo(1);
+            assertThat(outcome.err()).contains(directory.toString()).hasLineCount(1);
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void configShowsOriginsAndHidesTheKeyAndChecksTheFilesNamed() throws IOException {
+        String file = Files.writeString(
+                        folder.resolve("a.toml"), "m_key = 0xfedcba\nretries = 9\nnode_name_map = 'names'")
+                .toString();
+        for (String format : List.of("table", "json", "csv")) {
+            assertThat(Outcome.of("config", "show", "--config", file, "--format", format)
+                            .text())
+                    .containsPattern("retries\\W+(value\\W+)?9\\W+(origin\\W+)?file")
+                    .doesNotContain("fedcba", Integer.toString(0xfedcba));
+        }
+        assertThat(Outcome.of("config", "check", "--config", file).err()).contains("names: there is no such file");
+        Files.writeString(folder.resolve("names"), "0x1 a");
+        assertThat(Outcome.of("config", "check", "--config", file).text()).contains("valid");
+    }
+
+    @Test
+    void completionKnowsCommandsOptionsAndCounters() {
+        assertThat(Outcome.of("completion").text()).contains("topology", "--clear-counters", "symbol_error");
+    }
+}

@@ -1,0 +1,76 @@
+package org.fabtally.agent.text;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TimesTest {
+    private static final ZoneId PARIS = ZoneId.of("Europe/Paris");
+    private static final long NOW = Instant.parse("2026-03-10T12:00:00Z").toEpochMilli();
+
+    @ParameterizedTest
+    @CsvSource({
+        "2026-03-01T14:00:00Z, 2026-03-01T14:00:00.000Z",
+        "2026-03-01t14:00:00.25+05:30, 2026-03-01T08:30:00.250Z",
+        "2026-03-01T14:00-0800, 2026-03-01T22:00:00.000Z",
+        "20260301T140000Z, 2026-03-01T14:00:00.000Z",
+        "2026-03-01 14:00, 2026-03-01T13:00:00.000Z",
+        "2026-07-01 9:05:07, 2026-07-01T07:05:07.000Z",
+        "2026-03-01 14:00:00 UTC, 2026-03-01T14:00:00.000Z",
+        "2026-03-01, 2026-02-28T23:00:00.000Z",
+        "20260301, 2026-02-28T23:00:00.000Z",
+        "1772373600, 2026-03-01T14:00:00.000Z",
+        "1772373600.5, 2026-03-01T14:00:00.500Z",
+        "0, 1970-01-01T00:00:00.000Z",
+        "now, 2026-03-10T12:00:00.000Z",
+        "-2h, 2026-03-10T10:00:00.000Z",
+        "now-1d1h30m, 2026-03-09T10:30:00.000Z",
+        "-100y, 1970-01-01T00:00:00.000Z"
+    })
+    void readsEveryFormInTheClientsZone(String text, String utc) {
+        assertThat(Times.utc(Times.parse("--from", text, Times.Day.START, PARIS, NOW)))
+                .isEqualTo(utc);
+    }
+
+    @Test
+    void aDateAsAnEndIsThatDaysEndEvenWhenTheClocksChange() {
+        long start = Times.parse("--from", "2026-03-29", Times.Day.START, PARIS, NOW);
+        long end = Times.parse("--to", "2026-03-29", Times.Day.END, PARIS, NOW);
+        assertThat(Duration.ofMillis(end - start)).hasHours(23);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "soon",
+                "2026",
+                "01/02/2026",
+                "2026-02-30",
+                "2026-03-01 25:00",
+                "-2",
+                "2h",
+                "1772373600000",
+                "-9999y"
+            })
+    void refusesWhatItWouldHaveToGuess(String text) {
+        assertThatThrownBy(() -> Times.parse("--at", text, Times.Day.START, PARIS, NOW))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("--at '" + text + "'");
+    }
+
+    @Property(seed = "1", tries = 200)
+    void aWrittenDurationReadsBack(@ForAll @LongRange(max = 6_000_000_000_000L) long millis) {
+        assertThat(Durations.parse(Durations.format(millis))).contains(Duration.ofMillis(millis));
+    }
+}
