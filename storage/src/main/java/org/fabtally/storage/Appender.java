@@ -17,7 +17,7 @@ import org.fabtally.storage.journal.SegmentWriter;
 import org.fabtally.storage.query.Contents;
 import org.fabtally.storage.query.Contents.Latest;
 import org.fabtally.storage.query.Contents.Present;
-import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Position;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ final class Appender {
     /** More than a sweep and a window's base take for a port, short of the absurd. */
     private static final int RESERVED_BYTES_PER_PORT = 128;
 
-    private final Shelf shelf;
+    private final Holdings holdings;
     private final Keeper keeper;
     private final StoreSettings settings;
     private final Layout layout;
@@ -45,20 +45,26 @@ final class Appender {
     private long eventsDropped;
     private volatile @Nullable String pausedBecause;
 
-    Appender(Shelf shelf, Keeper keeper, StoreSettings settings, Layout layout, Position end, boolean journalDamaged) {
-        this.shelf = shelf;
+    Appender(
+            Holdings holdings,
+            Keeper keeper,
+            StoreSettings settings,
+            Layout layout,
+            Position end,
+            boolean journalDamaged) {
+        this.holdings = holdings;
         this.keeper = keeper;
         this.settings = settings;
         this.layout = layout;
         position = end;
-        Present present = shelf.contents().present();
+        Present present = holdings.contents().present();
         unstored = new Unstored(present.topology(), present.lastChangeMs());
         unstored.forgetsNotes = !resumeEncoder() || journalDamaged;
     }
 
     /** Returns false if damage has taken some port's last reading. */
     private boolean resumeEncoder() {
-        LastState last = LastState.read(shelf);
+        LastState last = LastState.read(holdings);
         encoder.resume(last);
         encoderIsAhead = false;
         return last.damagedGroups().isEmpty();
@@ -88,7 +94,7 @@ final class Appender {
     boolean append(Recording recording, LongSupplier durationMicros) {
         Sweep sweep = recording.sweep();
         if (sweep != null) {
-            SweepEncoder.requireLater(sweep, shelf.contents().lastSweepMs());
+            SweepEncoder.requireLater(sweep, holdings.contents().lastSweepMs());
         }
         String obstacle = obstacle(sweep);
         unstored.add(recording);
@@ -121,13 +127,13 @@ final class Appender {
     private @Nullable String lackOfSpace(int ports) {
         long floorBytes = settings.freeFloorBytes();
         // A mapped file that meets a full disk raises a signal instead of an error, so there is always a margin.
-        long neededBytes = Math.max(floorBytes, 2 * Keeper.WORKING_BYTES) + (long) ports * RESERVED_BYTES_PER_PORT;
+        long neededBytes = Math.max(floorBytes, 2 * Disk.WORKING_BYTES) + (long) ports * RESERVED_BYTES_PER_PORT;
         neededBytes += pausedBecause == null ? 0 : neededBytes / 8;
         long freeBytes = Disk.freeBytes(layout.root());
         return freeBytes >= neededBytes
                 ? null
                 : "The file system of %s has %s free, and recording needs %s. Free some space."
-                        .formatted(layout.root(), Sizes.format(freeBytes), Sizes.format(neededBytes));
+                        .formatted(layout.root(), Disk.format(freeBytes), Disk.format(neededBytes));
     }
 
     private String cannotWrite(IOException e) {
@@ -137,7 +143,7 @@ final class Appender {
     private SegmentWriter openSegment() throws IOException {
         if (writer == null) {
             writer = new SegmentWriter(
-                    layout.journal(), position, shelf.contents().lastSweepMs(), unstored.topology);
+                    layout.journal(), position, holdings.contents().lastSweepMs(), unstored.topology);
         }
         return writer;
     }
@@ -152,14 +158,14 @@ final class Appender {
         if (encoderIsAhead) {
             resumeEncoder();
         }
-        Latest latest = shelf.contents().present().latest();
+        Latest latest = holdings.contents().present().latest();
         if (sweep != null) {
             encoderIsAhead = true;
             block.clear();
             latest = encoder.encode(
                     sweep, segment.logged().rows().isEmpty(), (group, rows) -> join(group, rows, segment));
         }
-        List<Event> waiting = shelf.contents().waiting();
+        List<Event> waiting = holdings.contents().waiting();
         List<Event> events = new ArrayList<>(waiting);
         events.addAll(fresh);
         if (sweep != null && pausedBecause != null) {
@@ -183,7 +189,7 @@ final class Appender {
     }
 
     private void writeEventsOnly(List<Event> fresh) throws IOException {
-        Contents contents = shelf.contents();
+        Contents contents = holdings.contents();
         List<Event> events = new ArrayList<>(contents.waiting());
         events.addAll(fresh);
         Entry entry = new Entry(null, List.copyOf(unstored.changes), events, false, Map.of());
@@ -214,7 +220,7 @@ final class Appender {
 
     private void publish(Logged logged, int waitingStored, Present present) {
         position = logged.end();
-        shelf.update(contents -> contents.withLogged(logged)
+        holdings.update(contents -> contents.withLogged(logged)
                 .withPresent(present)
                 .withWaiting(contents.waiting()
                         .subList(waitingStored, contents.waiting().size())));
@@ -230,7 +236,7 @@ final class Appender {
 
     private void pause(String reason) {
         if (pausedBecause == null) {
-            shelf.announce(
+            holdings.announce(
                     Event.Kind.RECORDING_PAUSED,
                     "Recording is paused. " + reason
                             + " Live values are still served, and recording resumes by itself.");
@@ -242,12 +248,13 @@ final class Appender {
         if (sweep != null) {
             encoder.skip(sweep);
         }
-        int room = Math.max(0, WAITING_EVENTS_MAX - shelf.contents().waiting().size());
+        int room =
+                Math.max(0, WAITING_EVENTS_MAX - holdings.contents().waiting().size());
         List<Event> kept = events.subList(0, Math.min(room, events.size()));
         eventsDropped += events.size() - kept.size();
-        Present present =
-                presentWith(sweep != null ? sweep : shelf.contents().present().unstored());
-        shelf.update(contents -> {
+        Present present = presentWith(
+                sweep != null ? sweep : holdings.contents().present().unstored());
+        holdings.update(contents -> {
             List<Event> waiting = new ArrayList<>(contents.waiting());
             waiting.addAll(kept);
             return contents.withPresent(present).withWaiting(waiting);
@@ -255,7 +262,7 @@ final class Appender {
     }
 
     private Present presentWith(@Nullable Sweep live) {
-        Latest latest = shelf.contents().present().latest();
+        Latest latest = holdings.contents().present().latest();
         return new Present(unstored.topology, unstored.lastChangeMs, List.copyOf(unstored.changes), latest, live);
     }
 
@@ -274,14 +281,14 @@ final class Appender {
                 LOG.debug("An empty segment stays until the next one", e);
             }
         } else {
-            shelf.update(contents -> contents.withLogged(logged.seal()));
+            holdings.update(contents -> contents.withLogged(logged.seal()));
             keeper.wake();
         }
     }
 
     /** Stores what is still waiting, if it can, and seals. */
     void finish() {
-        if (!shelf.contents().waiting().isEmpty() || !unstored.isEmpty()) {
+        if (!holdings.contents().waiting().isEmpty() || !unstored.isEmpty()) {
             append(new Recording(List.of(), null, List.of(), Map.of()), () -> 0);
         }
         seal();

@@ -8,13 +8,13 @@ import java.util.function.BooleanSupplier;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.journal.Logged;
-import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.Holdings;
 
 /** Copies a store into a directory that opens as it is. The copy shares no file with the original. */
 final class Backup {
     private Backup() {}
 
-    static void copy(Shelf shelf, Layout from, Path target, BooleanSupplier cancelled) {
+    static void copy(Holdings holdings, Layout from, Path target, BooleanSupplier cancelled) {
         Layout to = new Layout(target);
         boolean existed = Files.exists(target);
         try {
@@ -27,10 +27,10 @@ final class Backup {
         }
         try {
             // The journal first: whatever leaves it meanwhile is in the archive by the time that is copied.
-            for (Logged logged : shelf.contents().journal()) {
+            for (Logged logged : holdings.contents().journal()) {
                 logged.segment().copyTo(to.journal(), logged.bytes());
             }
-            shelf.archive().copyTo(to.unfinishedHistory(), cancelled);
+            holdings.archive().copyTo(to.unfinishedHistory(), cancelled);
             to.finish();
         } catch (IOException | FabtallyException e) {
             try {

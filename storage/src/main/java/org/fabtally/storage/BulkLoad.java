@@ -115,10 +115,7 @@ public final class BulkLoad implements AutoCloseable {
     }
 
     private void closeWindow() throws IOException {
-        long freeBytes = Disk.freeBytes(layout.root());
-        if (freeBytes < Keeper.WORKING_BYTES) {
-            throw new IOException("only " + Sizes.format(freeBytes) + " are free");
-        }
+        Disk.requireSpace(layout.root(), 0);
         List<Span> spans = window.sweeps().isEmpty() ? List.of() : List.of(archive.add(window, BulkLoad::refuse));
         checkpoint = archive.catalogue().commit(checkpoint, spans, entries, unstored.topology, Position.START);
         spans.forEach(span -> index = index.with(span));
@@ -180,7 +177,7 @@ public final class BulkLoad implements AutoCloseable {
         if (settings.diskCapBytes() > 0 && sizeBytes > settings.diskCapBytes()) {
             warnings.add(
                     "The history takes %s, more than the disk cap of %s. An agent that records here drops the oldest of the finest tier, unless the cap is raised."
-                            .formatted(Sizes.format(sizeBytes), Sizes.format(settings.diskCapBytes())));
+                            .formatted(Disk.format(sizeBytes), Disk.format(settings.diskCapBytes())));
         }
         return warnings;
     }

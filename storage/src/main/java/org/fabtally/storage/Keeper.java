@@ -20,7 +20,7 @@ import org.fabtally.storage.archive.RollUp;
 import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.journal.JournalWindow;
 import org.fabtally.storage.journal.Logged;
-import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.window.Span;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,8 +31,6 @@ final class Keeper {
     /** So many sealed segments may wait. Then the appender does, or pauses if the archive cannot be written. */
     static final int BACKLOG_MAX = 4;
 
-    static final long WORKING_BYTES = 1 << 20;
-
     private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
     private static final long IDLE_MS = 10_000;
     private static final long RETRY_MS = 1000;
@@ -40,7 +38,7 @@ final class Keeper {
     private static final long MERGED_BYTES = 8 << 20;
     private static final int MERGED_WINDOWS = 64;
 
-    private final Shelf shelf;
+    private final Holdings holdings;
     private final Archive archive;
     private final StoreSettings settings;
     private final Layout layout;
@@ -56,12 +54,12 @@ final class Keeper {
     private long passesDone;
     private boolean stopped;
 
-    Keeper(Shelf shelf, StoreSettings settings, Layout layout) {
-        this.shelf = shelf;
-        this.archive = shelf.archive();
+    Keeper(Holdings holdings, StoreSettings settings, Layout layout) {
+        this.holdings = holdings;
+        this.archive = holdings.archive();
         this.settings = settings;
         this.layout = layout;
-        retention = new Retention(shelf, settings, layout);
+        retention = new Retention(holdings, settings, layout);
         thread.setDaemon(true);
     }
 
@@ -76,8 +74,8 @@ final class Keeper {
     /** Waits while the backlog is full. Returns why it cannot shrink, or null when there is room. */
     @Nullable
     String awaitRoom() {
-        await(() -> shelf.contents().sealedCount() < BACKLOG_MAX || failure != null);
-        return shelf.contents().sealedCount() < BACKLOG_MAX ? null : failure;
+        await(() -> holdings.contents().sealedCount() < BACKLOG_MAX || failure != null);
+        return holdings.contents().sealedCount() < BACKLOG_MAX ? null : failure;
     }
 
     /** Waits for a whole pass that begins after this call. */
@@ -162,16 +160,16 @@ final class Keeper {
 
     private void pass() throws IOException {
         if (!archive.isWritable()) {
-            requireSpace(0);
+            Disk.requireSpace(layout.root(), 0);
             archive.reopenForWriting();
             // A flush that was given up on may have succeeded after all.
-            Index index = archive.catalogue().index(shelf.contents().checkpoint());
-            shelf.update(contents -> contents.withIndex(index));
+            Index index = archive.catalogue().index(holdings.contents().checkpoint());
+            holdings.update(contents -> contents.withIndex(index));
             catalogueChecked = false;
         }
         if (archive.needsRepair() || !catalogueChecked) {
             for (String fault : archive.repairCatalogue()) {
-                shelf.announce(
+                holdings.announce(
                         Event.Kind.DAMAGE_FOUND,
                         "A copy of the catalogue is damaged (" + fault + "), and is rebuilt from the other if that is"
                                 + " sound. Run 'fabtally verify', and check the disk.");
@@ -188,27 +186,21 @@ final class Keeper {
         }
     }
 
-    private void requireSpace(long bytes) throws IOException {
-        long freeBytes = Disk.freeBytes(layout.root());
-        if (freeBytes < bytes + WORKING_BYTES) {
-            throw new IOException("only " + Sizes.format(freeBytes) + " are free");
-        }
-    }
-
     private void archiveSealed() throws IOException {
-        for (int left = shelf.contents().sealedCount(); left > 0; left--) {
-            Logged logged = shelf.contents().journal().get(0);
-            requireSpace(logged.bytes());
-            Span span = logged.rows().isEmpty() ? null : archive.add(new JournalWindow(logged, archive::window), shelf);
+        for (int left = holdings.contents().sealedCount(); left > 0; left--) {
+            Logged logged = holdings.contents().journal().get(0);
+            Disk.requireSpace(layout.root(), logged.bytes());
+            Span span =
+                    logged.rows().isEmpty() ? null : archive.add(new JournalWindow(logged, archive::window), holdings);
             Checkpoint checkpoint = archive.catalogue()
                     .commit(
-                            shelf.contents().checkpoint(),
+                            holdings.contents().checkpoint(),
                             span == null ? List.of() : List.of(span),
                             logged.entries(),
                             logged.topology(),
                             logged.end());
             archive.flush();
-            shelf.update(contents -> contents.withCheckpoint(checkpoint)
+            holdings.update(contents -> contents.withCheckpoint(checkpoint)
                     .withIndex(
                             span == null ? contents.index() : contents.index().with(span))
                     .withoutOldestSegment());
@@ -223,10 +215,11 @@ final class Keeper {
     private boolean buildTiers() throws IOException {
         boolean built = false;
         // Windows that arrive meanwhile wait for the next pass, so that retention gets its turn.
-        long upToMs = shelf.contents().checkpoint().lastSweepMs();
+        long upToMs = holdings.contents().checkpoint().lastSweepMs();
         for (List<Span> run = nextRun(); !run.isEmpty() && run.get(0).lastMs() <= upToMs; run = nextRun()) {
-            requireSpace(run.stream().mapToLong(Span::bytes).max().orElseThrow());
-            RollUp rollUp = archive.rollUp(run, shelf);
+            Disk.requireSpace(
+                    layout.root(), run.stream().mapToLong(Span::bytes).max().orElseThrow());
+            RollUp rollUp = archive.rollUp(run, holdings);
             long turnEnds = System.nanoTime() + ROLL_UP_TURN_NANOS;
             while (rollUp.advance()) {
                 if (stopping) {
@@ -240,7 +233,7 @@ final class Keeper {
             Span span = rollUp.finish();
             archive.catalogue().add(span);
             archive.flush();
-            shelf.update(contents -> contents.withIndex(contents.index().with(span)));
+            holdings.update(contents -> contents.withIndex(contents.index().with(span)));
             mergeSmallFiles(span);
             built = true;
         }
@@ -248,21 +241,21 @@ final class Keeper {
     }
 
     private List<Span> nextRun() {
-        return Tiers.nextRun(shelf.contents().index(), retention::expiredUpToMs);
+        return Tiers.nextRun(holdings.contents().index(), retention::expiredUpToMs);
     }
 
     private void mergeSmallFiles(Span added) {
         List<Span> spans = unmerged.computeIfAbsent(added.tier(), tier -> new ArrayList<>());
         spans.add(added);
         // Space comes back a file at a time, so files stay small beside the cap.
-        long fileBytes = Math.min(MERGED_BYTES, Retention.capBytes(shelf.contents(), settings) / 50);
+        long fileBytes = Math.min(MERGED_BYTES, Retention.capBytes(holdings.contents(), settings) / 50);
         long bytes = spans.stream().mapToLong(Span::bytes).sum();
         if (bytes < fileBytes && spans.size() < MERGED_WINDOWS) {
             return;
         }
         try {
             if (spans.size() > 2 && !stopping) {
-                requireSpace(bytes);
+                Disk.requireSpace(layout.root(), bytes);
                 archive.merge(spans.get(0), added);
             }
         } catch (IOException e) {

@@ -13,7 +13,7 @@ import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.codec.GroupState;
 import org.fabtally.storage.codec.Row;
 import org.fabtally.storage.codec.Wanted;
-import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.query.View;
 import org.fabtally.storage.window.Span;
 import org.fabtally.storage.window.Window;
@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * no total that a query can still show lies above it.
  */
 record LastState(@Nullable Sweep sweep, List<GroupState> groups, BitSet damagedGroups) {
-    static LastState read(Shelf shelf) {
-        try (View view = shelf.view()) {
+    static LastState read(Holdings holdings) {
+        try (View view = holdings.view()) {
             List<Window> windows = new ArrayList<>(view.journal());
             SweepInfo info = view.contents().checkpoint().lastSweep();
             for (Window window : windows) {

@@ -16,11 +16,11 @@ import org.fabtally.storage.archive.Index;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.journal.Recovery;
 import org.fabtally.storage.query.Contents;
-import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.window.Entry;
 
 /** What a directory was found to hold. Finding that out writes nothing, so an agent and a reader do it alike. */
-record Opened(Shelf shelf, Recovery recovery, List<Damage> journalDamage) {
+record Opened(Holdings holdings, Recovery recovery, List<Damage> journalDamage) {
     static Opened read(Archive archive, Layout layout, StoreSettings settings) throws IOException {
         Catalogue catalogue = archive.catalogue();
         Checkpoint checkpoint = catalogue.checkpoint();
@@ -34,21 +34,21 @@ record Opened(Shelf shelf, Recovery recovery, List<Damage> journalDamage) {
                 .reduce(checkpoint.lastChangeMs(), Math::max);
         Contents.Present present = new Contents.Present(recovery.topology(), lastChangeMs, List.of(), null, null);
         Contents contents = new Contents(checkpoint, index, recovery.logged(), present, List.of());
-        Shelf shelf = new Shelf(archive, contents, settings.clock());
+        Holdings holdings = new Holdings(archive, contents, settings.clock());
 
         String cause = recovery.damage();
         if (cause == null) {
-            return new Opened(shelf, recovery, List.of());
+            return new Opened(holdings, recovery, List.of());
         }
         long lastMs = contents.lastSweepMs();
         String lost = lastMs == 0 ? "what it held is" : "sweeps after " + Instant.ofEpochMilli(lastMs) + " are";
-        shelf.announce(
+        holdings.announce(
                 Event.Kind.DAMAGE_FOUND,
                 "The journal is damaged, and " + lost + " lost (" + cause
                         + "). Unless the power was cut, check the disk.");
         TimeRange range = new TimeRange(lastMs, Math.max(lastMs, recovery.lostUpToMs()));
         return new Opened(
-                shelf,
+                holdings,
                 recovery,
                 List.of(new Damage("journal", range, present.topology().portCount(), cause)));
     }
@@ -56,8 +56,8 @@ record Opened(Shelf shelf, Recovery recovery, List<Damage> journalDamage) {
     /** The notes in force at the last stored sweep. */
     Map<Integer, byte[]> notes() {
         // The journal is taken first: replaying entries that have reached the catalogue meanwhile changes nothing.
-        List<Logged> journal = shelf.contents().journal();
-        Map<Integer, byte[]> notes = shelf.archive().catalogue().notes();
+        List<Logged> journal = holdings.contents().journal();
+        Map<Integer, byte[]> notes = holdings.archive().catalogue().notes();
         for (Logged logged : journal) {
             for (Entry entry : logged.entries()) {
                 if (entry.forgetsNotes()) {

@@ -10,14 +10,14 @@ import org.fabtally.storage.archive.Index;
 import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Contents;
-import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.window.Span;
 
 /** Drops what is too old or does not fit. Nothing goes before it is summed into the next tier. Keeper's thread only. */
 final class Retention {
     private static final long DAY_MS = 86_400_000;
 
-    private final Shelf shelf;
+    private final Holdings holdings;
     private final Archive archive;
     private final StoreSettings settings;
     private final Layout layout;
@@ -25,9 +25,9 @@ final class Retention {
     private long warnedAtMs = Long.MIN_VALUE;
     private long forgottenBeforeMs = Long.MIN_VALUE;
 
-    Retention(Shelf shelf, StoreSettings settings, Layout layout) {
-        this.shelf = shelf;
-        this.archive = shelf.archive();
+    Retention(Holdings holdings, StoreSettings settings, Layout layout) {
+        this.holdings = holdings;
+        this.archive = holdings.archive();
         this.settings = settings;
         this.layout = layout;
     }
@@ -40,7 +40,7 @@ final class Retention {
 
     /** Age counts from the newest sweep if the clock is ahead of it, so an agent that cannot sweep loses nothing. */
     private long nowMs() {
-        return Math.min(settings.clock().millis(), shelf.contents().lastSweepMs());
+        return Math.min(settings.clock().millis(), holdings.contents().lastSweepMs());
     }
 
     long expiredUpToMs(Tier tier) {
@@ -48,7 +48,7 @@ final class Retention {
     }
 
     void apply() throws IOException {
-        Index before = shelf.contents().index();
+        Index before = holdings.contents().index();
         Index kept = before;
         for (Tier tier : Tier.ALL) {
             long expiredMs = expiredUpToMs(tier);
@@ -76,7 +76,7 @@ final class Retention {
         }
         if (changed) {
             archive.flush();
-            shelf.update(contents -> contents.withIndex(after));
+            holdings.update(contents -> contents.withIndex(after));
         }
         deleteFiles(after);
     }
@@ -92,14 +92,14 @@ final class Retention {
             return 0;
         }
         if (tier == Tier.HOUR) {
-            return span.lastMs() < shelf.contents().checkpoint().lastSweepMs() ? 1 : 0;
+            return span.lastMs() < holdings.contents().checkpoint().lastSweepMs() ? 1 : 0;
         }
         Span parent = Tiers.parentOf(span, index);
         return parent == null ? 0 : index.countUpTo(tier, parent.lastMs()) - at;
     }
 
     private Index underCap(Index index) throws IOException {
-        Contents contents = shelf.contents();
+        Contents contents = holdings.contents();
         long capBytes = capBytes(contents, settings);
         long excess = archive.catalogueBytes()
                 + contents.journal().stream().mapToLong(Logged::bytes).sum()
@@ -123,9 +123,9 @@ final class Retention {
         }
         if (warnedAtMs < nowMs() - DAY_MS) {
             warnedAtMs = nowMs();
-            shelf.announce(
+            holdings.announce(
                     Event.Kind.DISK_CAP_REACHED,
-                    "The history has reached its disk cap of " + Sizes.format(capBytes) + ": " + outcome
+                    "The history has reached its disk cap of " + Disk.format(capBytes) + ": " + outcome
                             + ". Raise the cap, or shorten a retention.");
         }
         return kept;
@@ -138,7 +138,7 @@ final class Retention {
             return false;
         }
         forgottenBeforeMs = expiredMs;
-        long oldestMs = shelf.contents().index().all().stream()
+        long oldestMs = holdings.contents().index().all().stream()
                 .mapToLong(Span::startMs)
                 .min()
                 .orElse(0);
@@ -153,7 +153,7 @@ final class Retention {
         for (Tier tier : Tier.ALL) {
             List<Span> spans = index.spans(tier);
             long keptMs = spans.isEmpty() ? Long.MAX_VALUE : spans.get(0).lastMs();
-            long neededMs = pressed ? keptMs : Math.min(keptMs, shelf.oldestInUse(tier));
+            long neededMs = pressed ? keptMs : Math.min(keptMs, holdings.oldestInUse(tier));
             archive.deleteBefore(tier, neededMs);
             heldBack |= neededMs < keptMs;
         }

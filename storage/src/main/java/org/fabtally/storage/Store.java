@@ -8,11 +8,12 @@ import java.util.function.LongSupplier;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.model.history.Recorder;
 import org.fabtally.model.history.Recording;
+import org.fabtally.model.history.Shelf;
 import org.fabtally.storage.archive.Archive;
 import org.fabtally.storage.archive.Checkpoint;
 import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.journal.Logged;
-import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.query.StoredHistory;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +29,17 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
     private final StoreSettings settings;
     private final DirectoryLock lock;
     private final Opened opened;
-    private final Shelf shelf;
+    private final Holdings holdings;
     private final @Nullable Writing writing;
     private volatile boolean closed;
 
     private Store(Layout layout, StoreSettings settings, DirectoryLock lock, Opened opened, @Nullable Writing writing) {
-        super(opened.shelf());
+        super(opened.holdings());
         this.layout = layout;
         this.settings = settings;
         this.lock = lock;
         this.opened = opened;
-        this.shelf = opened.shelf();
+        this.holdings = opened.holdings();
         this.writing = writing;
     }
 
@@ -63,7 +64,7 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
                 layout.finish();
             }
             // On a full disk it starts paused, and can still answer.
-            archive = Archive.open(layout.history(), freeBytes >= Keeper.WORKING_BYTES);
+            archive = Archive.open(layout.history(), freeBytes >= Disk.WORKING_BYTES);
             Opened opened = Opened.read(archive, layout, settings);
             return new Store(layout, settings, lock, opened, startWriting(opened, layout, settings, freeBytes));
         } catch (IOException | RuntimeException e) {
@@ -73,23 +74,23 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
 
     private static Writing startWriting(Opened opened, Layout layout, StoreSettings settings, long freeBytes)
             throws IOException {
-        Shelf shelf = opened.shelf();
-        if (shelf.contents().checkpoint().defaultCapBytes() == 0) {
+        Holdings holdings = opened.holdings();
+        if (holdings.contents().checkpoint().defaultCapBytes() == 0) {
             // An imported history counts as free space, or it might be over its cap from the start.
             long capBytes = Math.max(1, freeBytes / 2 + Disk.sizeOf(layout.history()));
-            shelf.update(now -> now.withCheckpoint(now.checkpoint().withDefaultCap(capBytes)));
+            holdings.update(now -> now.withCheckpoint(now.checkpoint().withDefaultCap(capBytes)));
         }
         opened.recovery().deleteUseless();
         if (!Files.exists(layout.journal())) {
             Files.createDirectory(layout.journal());
             Disk.syncDirectory(layout.root());
         }
-        Keeper keeper = new Keeper(shelf, settings, layout);
+        Keeper keeper = new Keeper(holdings, settings, layout);
         boolean damaged = !opened.journalDamage().isEmpty();
-        Appender appender =
-                new Appender(shelf, keeper, settings, layout, opened.recovery().end(), damaged);
+        Appender appender = new Appender(
+                holdings, keeper, settings, layout, opened.recovery().end(), damaged);
         appender.prepare();
-        Syncer syncer = new Syncer(shelf);
+        Syncer syncer = new Syncer(holdings);
         syncer.start(settings.syncInterval());
         keeper.start();
         return new Writing(appender, keeper, syncer);
@@ -145,7 +146,7 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
 
     @Override
     public synchronized Resumption resumption() {
-        LastState last = LastState.read(shelf);
+        LastState last = LastState.read(holdings);
         boolean doubtful = !last.damagedGroups().isEmpty()
                 || (writing == null
                         ? !opened.journalDamage().isEmpty()
@@ -177,10 +178,15 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
         return writing;
     }
 
+    /** Read-only if the store is. */
+    public Shelf shelf() {
+        return holdings.archive().shelf();
+    }
+
     public StoreStatus status() {
         try {
             String paused = writing == null ? null : writing.appender().pausedBecause();
-            return Survey.of(shelf.contents(), settings, layout, paused);
+            return Survey.of(holdings.contents(), settings, layout, paused);
         } catch (IOException e) {
             throw new FabtallyException("Cannot measure " + layout.root() + ": " + Disk.reason(e) + ".", e);
         }
@@ -188,11 +194,11 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
 
     /** Copies all that is stored by now into an empty or new directory, while recording goes on. */
     public void backup(Path to) {
-        Backup.copy(shelf, layout, to, () -> closed);
+        Backup.copy(holdings, layout, to, () -> closed);
     }
 
     public VerifyReport verify() {
-        return new Verifier(shelf, opened.journalDamage()).run();
+        return new Verifier(holdings, opened.journalDamage()).run();
     }
 
     /** Moves the journal into the archive, if the disk allows. Queries that are still running fail. */
@@ -205,14 +211,14 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
         // An interrupt would close the channels that the last syncs need.
         boolean interrupted = Thread.interrupted();
         try (lock;
-                Archive archive = shelf.archive()) {
+                Archive archive = holdings.archive()) {
             if (writing != null) {
                 writing.appender().finish();
                 writing.syncer().stop();
                 writing.syncer().sync();
                 writing.keeper().stop();
             }
-            for (Logged logged : shelf.contents().journal()) {
+            for (Logged logged : holdings.contents().journal()) {
                 logged.segment().close();
             }
         } catch (IOException e) {

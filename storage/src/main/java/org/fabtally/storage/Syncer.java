@@ -7,7 +7,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.journal.Logged;
-import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.Holdings;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 final class Syncer {
     private static final Logger LOG = LoggerFactory.getLogger(Syncer.class);
 
-    private final Shelf shelf;
+    private final Holdings holdings;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
         Thread thread = new Thread(task, "fabtally-sync");
         thread.setDaemon(true);
@@ -23,8 +23,8 @@ final class Syncer {
     });
     private volatile boolean failing;
 
-    Syncer(Shelf shelf) {
-        this.shelf = shelf;
+    Syncer(Holdings holdings) {
+        this.holdings = holdings;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until stopped, and reports its own failures.
@@ -37,7 +37,7 @@ final class Syncer {
     /** Any thread may call. */
     boolean sync() {
         boolean durable = true;
-        for (Logged logged : shelf.contents().journal()) {
+        for (Logged logged : holdings.contents().journal()) {
             try {
                 logged.segment().sync(logged.bytes());
             } catch (IOException e) {

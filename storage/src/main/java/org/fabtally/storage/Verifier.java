@@ -9,7 +9,7 @@ import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.codec.GroupState;
 import org.fabtally.storage.codec.Row;
 import org.fabtally.storage.codec.Wanted;
-import org.fabtally.storage.query.Shelf;
+import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.query.View;
 import org.fabtally.storage.window.Span;
 import org.fabtally.storage.window.Window;
@@ -17,21 +17,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads every record, which checks its checksum, and steps through every row. */
 final class Verifier {
-    private final Shelf shelf;
+    private final Holdings holdings;
     private final List<Damage> damage = new ArrayList<>();
     private final Row row = new Row();
     private @Nullable DamageException fault;
     private long bytesRead;
     private int windows;
 
-    Verifier(Shelf shelf, List<Damage> foundAtOpening) {
-        this.shelf = shelf;
+    Verifier(Holdings holdings, List<Damage> foundAtOpening) {
+        this.holdings = holdings;
         damage.addAll(foundAtOpening);
     }
 
     VerifyReport run() {
-        shelf.archive().verifyCatalogue().forEach(cause -> damage.add(new Damage("catalogue", null, 0, cause)));
-        try (View view = shelf.view()) {
+        holdings.archive().verifyCatalogue().forEach(cause -> damage.add(new Damage("catalogue", null, 0, cause)));
+        try (View view = holdings.view()) {
             for (Span span : view.contents().index().all()) {
                 check(span.tier().label(), view.window(span), view);
             }
@@ -59,7 +59,7 @@ final class Verifier {
         if (found != null && !view.hasExpired(span)) {
             TimeRange range = new TimeRange(span.firstMs(), span.lastMs());
             damage.add(new Damage(part, range, portsLost, String.valueOf(found.getMessage())));
-            shelf.found(span, found);
+            holdings.found(span, found);
         }
     }
 

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.fabtally.model.history.Shelf;
 import org.fabtally.model.history.Tier;
 import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.codec.Row;
@@ -72,7 +73,7 @@ public final class Archive implements AutoCloseable {
     }
 
     /** Forgets what was written but not flushed. */
-    public void reopenForWriting() throws IOException {
+    public synchronized void reopenForWriting() throws IOException {
         database.reopen(true);
         mirror.findWholeCopies();
         writable = true;
@@ -80,6 +81,25 @@ public final class Archive implements AutoCloseable {
 
     public Catalogue catalogue() {
         return catalogue;
+    }
+
+    public Shelf shelf() {
+        return new StoredShelf(this, mirror);
+    }
+
+    /** The one write that any thread may make. It must not fall into a repair or a reopening. */
+    synchronized void writeDurably(long bytes, Mirror.Changes changes) throws IOException {
+        if (!writable) {
+            throw new IOException("the history is not open for writing");
+        }
+        Disk.requireSpace(database.path(), bytes);
+        try {
+            mirror.write(changes);
+            flush();
+        } catch (IOException e) {
+            stopWriting();
+            throw e;
+        }
     }
 
     public Window window(Span span) {
@@ -141,7 +161,7 @@ public final class Archive implements AutoCloseable {
     }
 
     /** Returns what was wrong. */
-    public List<String> repairCatalogue() throws IOException {
+    public synchronized List<String> repairCatalogue() throws IOException {
         return mirror.repair();
     }
 

@@ -26,10 +26,11 @@ import org.rocksdb.WriteBatch;
 
 /**
  * RocksDB behind calls that are short and leave no native handle outside, so it can be closed or reopened under a
- * running query. Any thread may read; one writes. A failed write is an {@link IOException}, after which only
+ * running query. Any thread may call. A failed write is an {@link IOException}, after which only
  * {@link #reopen} helps.
  */
 final class Database implements AutoCloseable {
+    private static final String ERRORS = "rocksdb.background-errors";
     private static final long POLL_NANOS = 500_000;
     private static final int PAGE_BYTES = 256 << 10;
 
@@ -48,7 +49,7 @@ final class Database implements AutoCloseable {
     private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
     private final Map<Table, ColumnFamilyHandle> handles = new EnumMap<>(Table.class);
     private @Nullable RocksDB open;
-    private long errorsSeen;
+    private volatile long errorsSeen;
 
     /** Not open yet. */
     Database(Path path) {
@@ -200,8 +201,9 @@ final class Database implements AutoCloseable {
         call(rocks -> {
             try (WriteBatch batch = new WriteBatch()) {
                 writes.into(batch);
+                long errorsBefore = errorsSeen;
                 while (!tryWrite(rocks, batch)) {
-                    pause(rocks);
+                    pause(rocks, errorsBefore);
                 }
             }
             return true;
@@ -223,16 +225,17 @@ final class Database implements AutoCloseable {
     /** Makes all that was written durable. RocksDB's own wait would last as long as the disk stays full. */
     void flush() throws IOException {
         call(rocks -> {
+            long errorsBefore = errorsSeen;
             rocks.flush(options.flush, new ArrayList<>(handles.values()));
             while (rocks.getAggregatedLongProperty("rocksdb.num-immutable-mem-table") > 0) {
-                pause(rocks);
+                pause(rocks, errorsBefore);
             }
             return true;
         });
     }
 
-    private void pause(RocksDB rocks) throws RocksDBException, IOException {
-        if (hasNewErrors(rocks)) {
+    private static void pause(RocksDB rocks, long errorsBefore) throws RocksDBException, IOException {
+        if (rocks.getLongProperty(ERRORS) > errorsBefore) {
             throw new IOException("RocksDB could not write a table file");
         }
         LockSupport.parkNanos(POLL_NANOS);
@@ -241,7 +244,7 @@ final class Database implements AutoCloseable {
     /** Whether a flush or a compaction has failed since this was last asked. */
     boolean hasNewErrors(RocksDB rocks) throws RocksDBException {
         long before = errorsSeen;
-        errorsSeen = rocks.getLongProperty("rocksdb.background-errors");
+        errorsSeen = rocks.getLongProperty(ERRORS);
         return errorsSeen > before;
     }
 

@@ -1,6 +1,7 @@
 package org.fabtally.storage.archive;
 
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import org.fabtally.model.history.Tier;
 
 /** Keys are big-endian, with the sign of times flipped, so that byte order is time order. */
@@ -12,6 +13,8 @@ final class Keys {
     static final byte SNAPSHOT = 'S';
     static final byte CHANGE = 'T';
     static final byte SPAN = 'W';
+    static final byte SHELF_NAME = 'y';
+    static final byte SHELF_VALUE = 'z';
 
     static final int HEADER = 0;
     static final int SWEEPS = 1;
@@ -37,6 +40,10 @@ final class Keys {
 
     static byte[] numbered(byte kind, int number) {
         return ByteBuffer.allocate(5).put(kind).putInt(number).array();
+    }
+
+    static byte[] named(byte kind, String name) {
+        return ((char) kind + name).getBytes(StandardCharsets.UTF_8);
     }
 
     static int numberOf(byte[] key) {

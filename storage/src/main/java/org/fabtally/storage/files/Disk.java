@@ -14,11 +14,14 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** File operations whose results survive a power cut. */
 public final class Disk {
     public static final String UNFINISHED = ".new";
+    /** What any write to the archive needs besides its own bytes. */
+    public static final long WORKING_BYTES = 1 << 20;
 
     private Disk() {}
 
@@ -99,6 +102,20 @@ public final class Disk {
 
     public static long freeBytes(Path directory) {
         return directory.toFile().getUsableSpace();
+    }
+
+    /** Fails early, where the write itself would leave RocksDB in need of reopening. */
+    public static void requireSpace(Path directory, long bytes) throws IOException {
+        long freeBytes = freeBytes(directory);
+        if (freeBytes < bytes + WORKING_BYTES) {
+            throw new IOException("only " + format(freeBytes) + " are free");
+        }
+    }
+
+    public static String format(long bytes) {
+        return bytes >= 1L << 30
+                ? String.format(Locale.ROOT, "%.1f GiB", (double) bytes / (1 << 30))
+                : String.format(Locale.ROOT, "%.1f MiB", (double) bytes / (1 << 20));
     }
 
     /** Java leaves the reason out of some messages. */

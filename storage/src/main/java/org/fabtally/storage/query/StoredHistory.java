@@ -33,22 +33,22 @@ import org.fabtally.storage.window.Span;
 import org.fabtally.storage.window.Window;
 import org.jspecify.annotations.Nullable;
 
-/** Answers queries from whatever is on the shelf at that moment. */
+/** Answers queries from whatever the store holds at that moment. */
 public class StoredHistory implements History {
     private record PastTopology(byte[] lastChange, Topology topology) {}
 
-    private final Shelf shelf;
+    private final Holdings holdings;
     private final Catalogue catalogue;
     private volatile @Nullable PastTopology lastAsked;
 
-    public StoredHistory(Shelf shelf) {
-        this.shelf = shelf;
-        this.catalogue = shelf.archive().catalogue();
+    public StoredHistory(Holdings holdings) {
+        this.holdings = holdings;
+        this.catalogue = holdings.archive().catalogue();
     }
 
     @Override
     public Optional<TimeRange> extent() {
-        try (View view = shelf.view()) {
+        try (View view = holdings.view()) {
             return Optional.ofNullable(view.oldest())
                     .map(oldest ->
                             new TimeRange(oldest.firstMs(), view.contents().lastSweepMs()));
@@ -57,12 +57,12 @@ public class StoredHistory implements History {
 
     @Override
     public Topology topology() {
-        return shelf.contents().present().topology();
+        return holdings.contents().present().topology();
     }
 
     @Override
     public Topology topologyAt(long timeMs) {
-        Contents contents = shelf.contents();
+        Contents contents = holdings.contents();
         if (timeMs >= contents.present().lastChangeMs()) {
             return contents.present().topology();
         }
@@ -81,7 +81,7 @@ public class StoredHistory implements History {
 
     @Override
     public List<TopologyChange> topologyChanges(TimeRange range) {
-        Contents contents = shelf.contents();
+        Contents contents = holdings.contents();
         List<TopologyChange> changes = catalogue.changes(range.fromMs(), range.toMs(), contents.checkpoint());
         recentChanges(contents)
                 .filter(change -> change.timeMs() > range.fromMs() && change.timeMs() <= range.toMs())
@@ -101,7 +101,7 @@ public class StoredHistory implements History {
 
     @Override
     public void sweeps(TimeRange range, Consumer<SweepInfo> each) {
-        try (View view = shelf.view()) {
+        try (View view = holdings.view()) {
             for (Window window : view.cover(Math.max(0, range.fromMs()) - 1, range.toMs(), span -> false)) {
                 view.doneBefore(window.span().lastMs());
                 List<SweepInfo> sweeps = new ArrayList<>();
@@ -114,7 +114,7 @@ public class StoredHistory implements History {
 
     @Override
     public void events(TimeRange range, Consumer<Event> each) {
-        Contents contents = shelf.contents();
+        Contents contents = holdings.contents();
         Deque<Event> recent = new ArrayDeque<>();
         Stream.concat(recentEntries(contents).flatMap(entry -> entry.events().stream()), contents.waiting().stream())
                 .filter(event -> event.timeMs() >= range.fromMs() && event.timeMs() <= range.toMs())
@@ -131,7 +131,7 @@ public class StoredHistory implements History {
 
     @Override
     public Totals totalsAt(long timeMs, BitSet ports, long counters) {
-        try (View view = shelf.view()) {
+        try (View view = holdings.view()) {
             Sweep unstored = view.contents().present().unstored();
             boolean live = unstored != null && timeMs >= unstored.info().timeMs();
             Point point =
@@ -145,7 +145,7 @@ public class StoredHistory implements History {
 
     @Override
     public Increases increases(TimeRange range, BitSet ports, long counters) {
-        try (View view = shelf.view()) {
+        try (View view = holdings.view()) {
             return new StoredIncreases(view, range, ports, counters);
         }
     }
@@ -155,7 +155,7 @@ public class StoredHistory implements History {
         Map<Integer, Quality> flags = new HashMap<>();
         long[] selected = ports.toLongArray();
         Row row = new Row();
-        try (View view = shelf.view()) {
+        try (View view = holdings.view()) {
             for (Window window : view.cover(range.fromMs(), range.toMs(), span -> liesWithin(span, range))) {
                 unlessDamaged(view, window, () -> addFlags(view, window, range, ports, selected, row, flags));
             }
@@ -221,6 +221,6 @@ public class StoredHistory implements History {
         if (stepMs < 0) {
             throw new IllegalArgumentException("negative step: " + stepMs);
         }
-        return new Cursor(shelf.view(), range, stepMs, ports, counters, withPeaks);
+        return new Cursor(holdings.view(), range, stepMs, ports, counters, withPeaks);
     }
 }

@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One query's unchanging picture of the store. One thread only. */
 public final class View implements AutoCloseable, DamageListener {
-    private final Shelf shelf;
+    private final Holdings holdings;
     private final Archive archive;
     private final Contents contents;
     private @Nullable List<Window> journal;
     private volatile long doneBeforeMs = Long.MIN_VALUE;
 
-    View(Shelf shelf, Contents contents) {
-        this.shelf = shelf;
-        this.archive = shelf.archive();
+    View(Holdings holdings, Contents contents) {
+        this.holdings = holdings;
+        this.archive = holdings.archive();
         this.contents = contents;
     }
 
@@ -107,7 +107,7 @@ public final class View implements AutoCloseable, DamageListener {
 
     /** Whether retention has dropped a window since this view was taken. */
     public boolean hasExpired(Span span) {
-        Contents now = shelf.contents();
+        Contents now = holdings.contents();
         if (span.lastMs() > now.checkpoint().lastSweepMs()) {
             return false;
         }
@@ -123,11 +123,11 @@ public final class View implements AutoCloseable, DamageListener {
             throw new FabtallyException("The readings from " + Instant.ofEpochMilli(span.firstMs())
                     + " were dropped for lack of space while they were being read. Ask again, to get what remains.");
         }
-        shelf.found(span, cause);
+        holdings.found(span, cause);
     }
 
     @Override
     public void close() {
-        shelf.release(this);
+        holdings.release(this);
     }
 }

@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Where the writing threads publish the contents, and queries take them from. Its lock is never held over I/O. */
-public final class Shelf implements DamageListener {
-    private static final Logger LOG = LoggerFactory.getLogger(Shelf.class);
+public final class Holdings implements DamageListener {
+    private static final Logger LOG = LoggerFactory.getLogger(Holdings.class);
     private static final int DAMAGE_REPORTS_MAX = 1000;
 
     private final Archive archive;
@@ -28,7 +28,7 @@ public final class Shelf implements DamageListener {
     private final Set<List<Long>> damaged = ConcurrentHashMap.newKeySet();
     private volatile Contents contents;
 
-    public Shelf(Archive archive, Contents contents, InstantSource clock) {
+    public Holdings(Archive archive, Contents contents, InstantSource clock) {
         this.archive = archive;
         this.contents = contents;
         this.clock = clock;
