@@ -116,8 +116,8 @@ public final class EmulatedChannel implements TimedChannel {
         }
         long now = timeline.hold();
         try {
-            for (Exchange exchange; (exchange = batch.poll()) != null; ) {
-                courier.dispatch(exchange, now);
+            while (!batch.isEmpty()) {
+                courier.dispatch(batch.remove(), now);
             }
         } finally {
             timeline.release();

@@ -54,7 +54,7 @@ final class Packet {
 
     void put(int offset, int size, long value) {
         for (int i = 0; i < size; i++) {
-            bytes[offset + i] = (byte) (value >>> 8 * (size - 1 - i));
+            bytes[offset + i] = (byte) (value >>> (8 * (size - 1 - i)));
         }
     }
 

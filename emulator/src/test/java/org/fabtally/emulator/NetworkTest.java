@@ -145,7 +145,7 @@ class NetworkTest {
         network.delay(Duration.ofNanos(10), Duration.ofNanos(500));
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         var address = new MadAddress().set(guest.lid(FAR_PORT), 1, 0, 0);
-        var request = new UnsafeBuffer(guest.perfMad(1, 0x1D, 1).array());
+        var request = new UnsafeBuffer(guest.perfMad(1, 0x1D, 1));
         var ignore = new MadReceiver() {
             @Override
             public void onReply(MadAddress from, DirectBuffer buffer, int offset, int length) {}

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import org.fabtally.model.Counter;
 import org.fabtally.peers.Preload;
@@ -17,7 +16,8 @@ class RegisterTest {
     void libibmadFindsEveryWideCounterInItsPlace() {
         Guest guest = Guest.ofTwoLeaves();
         Counter.ALL.forEach(counter -> guest.fabric.add(Guest.FAR_PORT, counter, 4 * count(counter)));
-        byte[] attribute = Arrays.copyOfRange(guest.get(Guest.FAR_PORT, 0x1D).array(), 64, 256);
+        byte[] attribute = new byte[192];
+        guest.get(Guest.FAR_PORT, 0x1D).get(64, attribute);
 
         String decoded = decode(attribute);
 

@@ -170,6 +170,8 @@ class SubnetAgentTest {
     }
 
     private String nameOfNear() {
-        return new String(guest.directed(0x10, 0, 1, 2).array(), 64, 64, StandardCharsets.ISO_8859_1);
+        return StandardCharsets.ISO_8859_1
+                .decode(guest.directed(0x10, 0, 1, 2).slice(64, 64))
+                .toString();
     }
 }

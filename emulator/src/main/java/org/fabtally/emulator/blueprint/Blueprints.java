@@ -80,7 +80,7 @@ public final class Blueprints {
         text.lines().forEachOrdered(raw -> {
             draft.nextLine();
             if (raw.length() <= LINE_CHARS_MAX) {
-                String line = withoutTerminalCodes(raw);
+                String line = withPlainPunctuation(withoutTerminalCodes(raw));
                 if (!portList.read(line)) {
                     records.read(line);
                 }
@@ -95,6 +95,18 @@ public final class Blueprints {
                 .replaceAll("")
                 .replace('\u00A0', ' ')
                 .strip();
+    }
+
+    /** Undoes what a mail program does to pasted text. A line that still has a plain quote was left alone by it. */
+    private static String withPlainPunctuation(String line) {
+        if (line.indexOf('"') >= 0 || line.indexOf('\'') >= 0) {
+            return line;
+        }
+        return line.replace('‘', '\'')
+                .replace('’', '\'')
+                .replace('“', '"')
+                .replace('”', '"')
+                .replace('–', '-');
     }
 
     /** By content, because a file's name often lies. */

@@ -17,8 +17,8 @@ final class PortListFormat {
     private static final Pattern START = Pattern.compile(END + "(.*)", FLAGS);
     private static final String RATE = "\\s+(\\d{1,2}|\\?+)x?\\s*(\\w+|\\?+)";
     private static final Pattern LINKED =
-            Pattern.compile(RATE + "\\s*-\\s*" + END + "\\s*\\(\\s*'(.*?)'\\s*-\\s*'(.*)'\\s*\\)", FLAGS);
-    private static final Pattern UNLINKED = Pattern.compile("\\s[^'(-]*'(.*)'", FLAGS);
+            Pattern.compile(RATE + "\\s*-\\s*" + END + "\\s*\\(\\s*'(.*?)'\\s*-\\s*'(.*)'\\s*\\).*", FLAGS);
+    private static final Pattern UNLINKED = Pattern.compile("\\s[^'(-]*'(.*)'.*", FLAGS);
 
     /** QLogic, SilverStorm and Voltaire. Mellanox has too many GUID prefixes to list, so it gets all the others. */
     private static final Set<Integer> OTHER_VENDORS = Set.of(0x001175, 0x00066A, 0x0008F1);
@@ -35,14 +35,14 @@ final class PortListFormat {
         if (!start.matches()) {
             return false;
         }
-        Matcher rest;
-        if ((rest = LINKED.matcher(start.group(5))).matches()) {
+        Matcher rest = LINKED.matcher(start.group(5));
+        if (rest.matches()) {
             Draft.End near = end(start, 1, rest.group(7));
             draft.describe(near.node(), RecordFormat.typeOf(start.group(1)));
             boolean widthKnown = !rest.group(1).startsWith("?");
             int width = widthKnown ? Integer.parseInt(rest.group(1)) : 4;
             draft.cable(near, end(rest, 3, rest.group(8)), draft.rate(width, rest.group(2)));
-        } else if ((rest = UNLINKED.matcher(start.group(5))).matches()) {
+        } else if (rest.usePattern(UNLINKED).matches()) {
             draft.describe(end(start, 1, rest.group(1)).node(), RecordFormat.typeOf(start.group(1)));
         } else {
             throw draft.refuse("'%s' is cut short or damaged".formatted(Printable.of(line)));

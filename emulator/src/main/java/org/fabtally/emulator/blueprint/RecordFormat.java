@@ -50,19 +50,19 @@ final class RecordFormat {
     }
 
     void read(String line) {
-        Matcher match;
-        if ((match = CABLE.matcher(line)).matches()) {
+        Matcher match = CABLE.matcher(line);
+        if (match.matches()) {
             readCable(match);
-        } else if ((match = SETTING.matcher(line)).matches()) {
+        } else if (match.usePattern(SETTING).matches()) {
             String key = match.group(1).toLowerCase(Locale.ROOT);
             boolean isNodeGuid = key.endsWith("guid") && !key.equals("sysimgguid");
             settings.put(isNodeGuid ? "guid" : key, hex(match.group(2)));
             if (isNodeGuid) {
                 settings.put("portguid", hex(match.group(3)));
             }
-        } else if ((match = NODE.matcher(line)).matches()) {
+        } else if (match.usePattern(NODE).matches()) {
             readNode(match);
-        } else if ((match = INITIATED.matcher(line)).find()) {
+        } else if (match.usePattern(INITIATED).reset().find()) {
             draft.initiatedFrom(hex(match.group(1)), hex(match.group(2)));
         } else if (MEANT_AS_RECORD.matcher(line).matches()) {
             throw draft.refuse("'%s' is cut short or damaged".formatted(Printable.of(line)));

@@ -176,6 +176,15 @@ class BlueprintsTest {
     }
 
     @Test
+    void textPastedIntoMailAndAnnotatedReadsTheSame() {
+        String pasted = PORT_LIST.replace('\'', '’').replace("EDR -", "EDR –").replace("\n", "  <== see this\n");
+
+        assertThat(Blueprints.parse(pasted, "mail").nodes())
+                .isEqualTo(Blueprints.parse(PORT_LIST, "file").nodes());
+        assertThat(Blueprints.parse(GROUPED.replace('"', '”'), "mail").cables()).hasSize(3);
+    }
+
+    @Test
     void compressedFilesAreKnownByTheirContent() throws IOException {
         Path gzip = directory.resolve("a");
         Path xz = directory.resolve("b");
