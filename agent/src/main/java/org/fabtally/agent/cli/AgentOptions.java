@@ -12,7 +12,11 @@ import picocli.CommandLine.Option;
 
 /** What {@code run} and {@code demo} share. */
 final class AgentOptions {
-    @Option(names = "--interval", paramLabel = "TIME", order = 20, description = "How often to sweep. Default: 10s.")
+    @Option(
+            names = "--interval",
+            paramLabel = "TIME",
+            order = 20,
+            description = "How often to sweep. Default: 10s; in the demo, 1s.")
     @Nullable
     String interval;
 

@@ -4,6 +4,7 @@ import java.util.Locale;
 
 /** Every command, in the order of the help. Describing one to picocli is slow, so only the invoked one is. */
 enum Commands {
+    DEMO,
     RUN,
     STATUS,
     SWEEPS,
@@ -18,6 +19,7 @@ enum Commands {
 
     Subcommand create() {
         return switch (this) {
+            case DEMO -> new DemoCommand();
             case RUN -> new RunCommand();
             case STATUS -> new StatusCommand();
             case EVENTS -> new EventsCommand();

@@ -5,6 +5,7 @@ import java.time.InstantSource;
 import java.util.Optional;
 import org.fabtally.agent.collect.CollectorStatus;
 import org.fabtally.model.history.History;
+import org.fabtally.model.history.Shelf;
 import org.fabtally.storage.Store;
 import org.jspecify.annotations.Nullable;
 
@@ -32,5 +33,10 @@ public record Source(
 
     public History history() {
         return store;
+    }
+
+    /** Only a route with {@code WRITE} access may change it. */
+    public Shelf shelf() {
+        return store.shelf();
     }
 }

@@ -128,6 +128,15 @@ public final class TopQuery implements Query {
                         notes(near, far));
             }
             table.finish();
+            // One restart of the agent leaves a gap on every link, which would drown the other notes.
+            long gaps = ranking.links().stream()
+                    .filter(link ->
+                            link.ends().stream().anyMatch(end -> end.quality().gap()))
+                    .count();
+            if (gaps > 0) {
+                text.line(
+                        "Readings were missed on %,d of these links. The increases include that time.".formatted(gaps));
+            }
         }
 
         private List<@Nullable Object> cells(RankedLink.End end) {
@@ -163,10 +172,10 @@ public final class TopQuery implements Query {
             if (share != null && share > 1) {
                 notes.add("above the link's rate");
             }
-            if (!near.quality().isClean()) {
+            if (near.quality().flaggedCounters() != 0) {
                 notes.add(near.quality().words());
             }
-            if (far != null && !far.quality().isClean()) {
+            if (far != null && far.quality().flaggedCounters() != 0) {
                 notes.add("(far end: " + far.quality().words() + ")");
             }
             return notes.toString();

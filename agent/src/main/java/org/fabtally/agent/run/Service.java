@@ -71,7 +71,7 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
         return Route.named(name)
                 .map(route -> new Endpoint(
                         (parameters, answer) -> route.answer(source, parameters, answer),
-                        route.access() == Route.Access.CONTROL));
+                        route.access() != Route.Access.READ));
     }
 
     @Override

@@ -37,7 +37,9 @@ public enum Route {
     public enum Access {
         READ,
         /** Only those who can use the data directory or its socket. */
-        CONTROL
+        CONTROL,
+        /** Like {@link #CONTROL}, and it changes the directory, so a stopped one is opened for writing. */
+        WRITE
     }
 
     private final Access access;

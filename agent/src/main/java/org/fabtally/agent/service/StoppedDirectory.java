@@ -13,6 +13,7 @@ import org.fabtally.agent.query.Source;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.storage.DirectoryInUseException;
 import org.fabtally.storage.Store;
+import org.fabtally.storage.StoreSettings;
 
 /** Answers a query in this process, from a directory whose socket nobody listens on. */
 public final class StoppedDirectory {
@@ -20,6 +21,11 @@ public final class StoppedDirectory {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     private static final Duration PAUSE = Duration.ofMillis(100);
+    private static final Duration FOR_EVER = Duration.ofDays(100 * 365);
+
+    /** A command cannot know the flags that the agent runs with, so it must leave retention to the agent. */
+    private static final StoreSettings KEEP_EVERYTHING =
+            StoreSettings.DEFAULTS.withRetention(FOR_EVER, FOR_EVER, FOR_EVER).withDiskCapBytes(Long.MAX_VALUE / 1024);
 
     private StoppedDirectory() {}
 
@@ -33,7 +39,7 @@ public final class StoppedDirectory {
         do {
             Store opened;
             try {
-                opened = Store.openReadOnly(directory);
+                opened = open(directory, route);
             } catch (DirectoryInUseException held) {
                 if (System.nanoTime() - deadline > 0) {
                     throw new FabtallyException(
@@ -49,5 +55,15 @@ public final class StoppedDirectory {
                 return;
             }
         } while (!SocketClient.ask(directory, route.label(), parameters, answer));
+    }
+
+    private static Store open(Path directory, Route route) {
+        Store readOnly = Store.openReadOnly(directory);
+        if (route.access() != Route.Access.WRITE) {
+            return readOnly;
+        }
+        // That showed there is a history, which opening for writing would otherwise create.
+        readOnly.close();
+        return Store.open(directory, KEEP_EVERYTHING);
     }
 }
