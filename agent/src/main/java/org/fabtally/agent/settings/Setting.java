@@ -32,6 +32,7 @@ public enum Setting {
     CLEAR_COUNTERS    ("clear_counters",           Kind.SWITCH,                                         "false"),
     DISCOVERY         ("discovery",                Kind.oneOf("auto", "directed", "sa"),                "auto"),
     NODE_NAME_MAP     ("node_name_map",            Kind.PATH,                                           ""),
+    WAIT_TICK_BYTES   ("wait_tick_bytes",          Kind.number(1, 4096),                                "4"),
 
     RAW_RETENTION     ("storage.raw_retention",    Kind.duration("1m", "100y"),                         "7d"),
     MINUTE_RETENTION  ("storage.minute_retention", Kind.duration("1h", "100y"),                         "100d"),

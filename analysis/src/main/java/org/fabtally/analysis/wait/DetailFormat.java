@@ -1,0 +1,118 @@
+package org.fabtally.analysis.wait;
+
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.fabtally.model.FabtallyException;
+import org.fabtally.model.PortKey;
+import org.fabtally.model.history.Shelf;
+
+/**
+ * A {@link DetailBook} as two records on a shelf. Each is a version byte and then entries, big-endian.
+ *
+ * <pre>
+ * details/ticks   node GUID (8), tick (1)
+ * details/ports   node GUID (8), port (1), time (8), three sets of details as bits by position: read (8),
+ *                 saturated (8), not zero (8); then a value (8) for each that is not zero
+ * </pre>
+ */
+final class DetailFormat {
+    private static final String TICKS = "details/ticks";
+    private static final String PORTS = "details/ports";
+    private static final byte VERSION = 1;
+    private static final int READING_BYTES = 41;
+    private static final List<Detail> DETAILS = List.of(Detail.values());
+
+    private DetailFormat() {}
+
+    static DetailBook read(Shelf shelf) {
+        Map<Long, Integer> ticks = new HashMap<>();
+        Map<PortKey, List<DetailReading>> ports = new HashMap<>();
+        readEntries(shelf, TICKS, in -> ticks.put(in.getLong(), in.get() & 0xFF));
+        readEntries(
+                shelf,
+                PORTS,
+                in -> ports.computeIfAbsent(new PortKey(in.getLong(), in.get() & 0xFF), port -> new ArrayList<>())
+                        .add(readReading(in)));
+        ports.replaceAll((port, readings) -> List.copyOf(readings));
+        return new DetailBook(Map.copyOf(ticks), Map.copyOf(ports));
+    }
+
+    static void write(Shelf shelf, DetailBook book, DetailBook stored) {
+        if (!book.tickByNode().equals(stored.tickByNode())) {
+            ByteBuffer out = ByteBuffer.allocate(1 + 9 * book.tickByNode().size());
+            out.put(VERSION);
+            book.tickByNode().forEach((guid, tick) -> out.putLong(guid).put(tick.byteValue()));
+            shelf.put(TICKS, out.array());
+        }
+        if (!book.readings().equals(stored.readings())) {
+            int count = book.readings().values().stream().mapToInt(List::size).sum();
+            ByteBuffer out = ByteBuffer.allocate(1 + count * (READING_BYTES + Long.BYTES * DETAILS.size()));
+            out.put(VERSION);
+            book.readings().forEach((port, readings) -> readings.forEach(each -> putReading(out, port, each)));
+            shelf.put(PORTS, Arrays.copyOf(out.array(), out.position()));
+        }
+    }
+
+    private static void readEntries(Shelf shelf, String key, Consumer<ByteBuffer> entry) {
+        shelf.get(key).map(ByteBuffer::wrap).ifPresent(in -> {
+            try {
+                int version = in.get() & 0xFF;
+                if (version != VERSION) {
+                    throw new FabtallyException(
+                            "The record %s has format %d, and this fabtally reads format %d. Use a newer fabtally."
+                                    .formatted(key, version, VERSION));
+                }
+                while (in.hasRemaining()) {
+                    entry.accept(in);
+                }
+            } catch (BufferUnderflowException e) {
+                throw new FabtallyException("The record " + key + " is cut short. Run 'fabtally verify'.", e);
+            }
+        });
+    }
+
+    private static void putReading(ByteBuffer out, PortKey port, DetailReading reading) {
+        Map<Detail, Long> notZero = new EnumMap<>(Detail.class);
+        notZero.putAll(reading.values());
+        notZero.values().removeIf(value -> value == 0);
+        out.putLong(port.guid()).put((byte) port.number()).putLong(reading.timeMs());
+        out.putLong(bitsOf(reading.values().keySet()));
+        out.putLong(bitsOf(reading.saturated()));
+        out.putLong(bitsOf(notZero.keySet()));
+        notZero.values().forEach(out::putLong);
+    }
+
+    private static DetailReading readReading(ByteBuffer in) {
+        long timeMs = in.getLong();
+        long read = in.getLong();
+        long saturated = in.getLong();
+        long notZero = in.getLong();
+        Map<Detail, Long> values = new EnumMap<>(Detail.class);
+        for (Detail detail : DETAILS) {
+            if ((read & bitOf(detail)) != 0) {
+                values.put(detail, (notZero & bitOf(detail)) != 0 ? in.getLong() : 0);
+            }
+        }
+        return new DetailReading(
+                timeMs,
+                values,
+                DETAILS.stream().filter(each -> (saturated & bitOf(each)) != 0).collect(Collectors.toSet()));
+    }
+
+    private static long bitsOf(Set<Detail> details) {
+        return details.stream().mapToLong(DetailFormat::bitOf).sum();
+    }
+
+    private static long bitOf(Detail detail) {
+        return 1L << DETAILS.indexOf(detail);
+    }
+}

@@ -1,0 +1,74 @@
+package org.fabtally.analysis.wait;
+
+import java.util.Map;
+import java.util.Optional;
+import org.fabtally.model.LinkRate;
+
+/**
+ * Turns transmit_wait, which counts in ticks of a length that each device chooses, into a share of link time.
+ *
+ * @param tickByNode the Tick field of PortSamplesControl, by node GUID, for the nodes that gave it
+ * @param assumedBytesPerTick how much a link could have sent in one tick, for all other nodes
+ */
+public record WaitTicks(Map<Long, Integer> tickByNode, int assumedBytesPerTick) {
+    /** One data word. No device is known to have a shorter tick, so shares that rest on it err on the low side. */
+    public static final int DEFAULT_BYTES_PER_TICK = 4;
+
+    public static final WaitTicks UNKNOWN = new WaitTicks(Map.of(), DEFAULT_BYTES_PER_TICK);
+
+    /** NVIDIA's Quantum switches report this, and count in bytes of the whole link rather than of one lane. */
+    private static final int WHOLE_LINK_TICK = 7;
+
+    /** Where the length of a tick came from. The labels are output values. */
+    public enum Basis {
+        DEVICE("device"),
+        /** The share is then only approximate. */
+        SETTING("setting");
+
+        private final String label;
+
+        Basis(String label) {
+            this.label = label;
+        }
+
+        public String label() {
+            return label;
+        }
+    }
+
+    /**
+     * @param value from 0 to 1: the part of the time in which the port had data and could send none
+     */
+    public record Share(double value, Basis basis) {
+        public boolean isApproximate() {
+            return basis == Basis.SETTING;
+        }
+    }
+
+    /**
+     * Empty when the link's rate is not known or no time passed.
+     *
+     * @param ticks the increase of transmit_wait, unsigned
+     */
+    public Optional<Share> share(long nodeGuid, LinkRate rate, long ticks, long elapsedMs) {
+        if (!rate.isKnown() || elapsedMs <= 0) {
+            return Optional.empty();
+        }
+        double count = ticks >= 0 ? (double) ticks : ticks + 0x1p64;
+        double value = count * bytesPerTick(nodeGuid, rate) / (rate.bytesPerSecond() * elapsedMs / 1000);
+        return Optional.of(new Share(Math.min(1, value), basis(nodeGuid)));
+    }
+
+    /** How much the link could have sent in one tick. */
+    public int bytesPerTick(long nodeGuid, LinkRate rate) {
+        Integer tick = tickByNode.get(nodeGuid);
+        if (tick == null) {
+            return assumedBytesPerTick;
+        }
+        return (tick + 1) * (tick == WHOLE_LINK_TICK ? 1 : Math.max(1, rate.width()));
+    }
+
+    public Basis basis(long nodeGuid) {
+        return tickByNode.containsKey(nodeGuid) ? Basis.DEVICE : Basis.SETTING;
+    }
+}
