@@ -6,7 +6,6 @@ import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.service.Route;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -20,7 +19,7 @@ import picocli.CommandLine.Option;
             "  fabtally counters 'cn[001-016]' --counter symbol_error,link_downed",
             "  fabtally counters --at '2026-03-01 14:00' --format csv"
         })
-final class CountersCommand extends QueryCommand {
+final class CountersCommand extends PortsCommand {
     @Option(
             names = "--at",
             paramLabel = "TIME",
@@ -37,12 +36,6 @@ final class CountersCommand extends QueryCommand {
             description = "Only these counters; errors stands for all error counters. Repeatable.")
     List<String> counters = new ArrayList<>();
 
-    @Mixin
-    SelectOptions select = new SelectOptions();
-
-    @Mixin
-    FormatOption format = new FormatOption();
-
     @Override
     protected Route route() {
         return Route.COUNTERS;
@@ -51,7 +44,6 @@ final class CountersCommand extends QueryCommand {
     @Override
     protected void addTo(Parameters parameters) {
         parameters.add("at", at).addAll("counter", counters);
-        select.addTo(parameters);
-        format.addTo(parameters);
+        super.addTo(parameters);
     }
 }

@@ -48,7 +48,8 @@ final class DemoCommand extends Subcommand {
     protected int run(Terminal terminal) throws IOException {
         Map<Setting, String> flags = agent.flags();
         long sweeps = agent.sweeps();
-        CompletableFuture<Object> stop = StopSignal.install();
+        CompletableFuture<Object> stop = new CompletableFuture<>();
+        StopSignal.completes(stop);
         Path directory = data == null ? temporary(terminal) : requireEmpty(Path.of(data));
         try {
             flags.put(Setting.DATA, directory.toString());

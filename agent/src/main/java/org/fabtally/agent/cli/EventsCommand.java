@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
         name = "events",
         description = {"List what happened to the fabric and the agent.", "The default range is the last hour."},
         footer = {"  fabtally events --from -1d", "  fabtally events leaf1 --kind link_down,link_up --from -7d"})
-final class EventsCommand extends QueryCommand {
+final class EventsCommand extends PortsCommand {
     @Option(
             names = "--kind",
             paramLabel = "KIND",
@@ -23,12 +23,6 @@ final class EventsCommand extends QueryCommand {
     @Mixin
     RangeOptions range = new RangeOptions();
 
-    @Mixin
-    SelectOptions select = new SelectOptions();
-
-    @Mixin
-    FormatOption format = new FormatOption();
-
     @Override
     protected Route route() {
         return Route.EVENTS;
@@ -38,7 +32,6 @@ final class EventsCommand extends QueryCommand {
     protected void addTo(Parameters parameters) {
         parameters.addAll("kind", kinds);
         range.addTo(parameters);
-        select.addTo(parameters);
-        format.addTo(parameters);
+        super.addTo(parameters);
     }
 }

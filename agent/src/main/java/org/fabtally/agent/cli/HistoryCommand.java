@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
             "  fabtally history cn001 --counter symbol_error --values delta --from -7d",
             "  fabtally history leaf1 --from -1d --step 5m --format csv"
         })
-final class HistoryCommand extends QueryCommand {
+final class HistoryCommand extends PortsCommand {
     @Option(
             names = "--counter",
             paramLabel = "NAME",
@@ -46,12 +46,6 @@ final class HistoryCommand extends QueryCommand {
     @Mixin
     RangeOptions range = new RangeOptions();
 
-    @Mixin
-    SelectOptions select = new SelectOptions();
-
-    @Mixin
-    FormatOption format = new FormatOption();
-
     @Override
     protected Route route() {
         return Route.HISTORY;
@@ -61,7 +55,6 @@ final class HistoryCommand extends QueryCommand {
     protected void addTo(Parameters parameters) {
         parameters.addAll("counter", counters).add("values", values).add("step", step);
         range.addTo(parameters);
-        select.addTo(parameters);
-        format.addTo(parameters);
+        super.addTo(parameters);
     }
 }

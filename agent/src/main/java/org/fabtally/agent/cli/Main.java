@@ -38,7 +38,7 @@ public final class Main {
         String[] args = withHelpAsOption(typed);
         CommandLine root = parser(args.length == 0 ? "" : args[0]);
         CommandSpec invoked = root.getSubcommands().size() == 1
-                ? root.getSubcommands().get(args[0]).getCommandSpec()
+                ? root.getSubcommands().values().iterator().next().getCommandSpec()
                 : root.getCommandSpec();
         try {
             int status = execute(root.parseArgs(args), terminal);

@@ -1,6 +1,7 @@
 package org.fabtally.agent.cli;
 
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.fabtally.agent.run.Agent;
 import org.fabtally.agent.run.StopSignal;
 import org.fabtally.agent.settings.Setting;
@@ -95,7 +96,10 @@ final class RunCommand extends Subcommand {
         AgentOptions.put(flags, Setting.EMULATE, emulate);
         AgentOptions.put(flags, Setting.CLEAR_COUNTERS, clearCounters);
         AgentOptions.put(flags, Setting.NODE_NAME_MAP, nodeNameMap);
-        new Agent(directory.settings(terminal, flags), agent.sweeps(), StopSignal.install()).run();
+        CompletableFuture<Object> stop = new CompletableFuture<>();
+        Agent ready = new Agent(directory.settings(terminal, flags), agent.sweeps(), stop);
+        StopSignal.completes(stop);
+        ready.run();
         return 0;
     }
 }

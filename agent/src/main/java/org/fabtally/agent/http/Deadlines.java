@@ -11,8 +11,10 @@ final class Deadlines {
 
     /** Closes the channel later, unless the result is cancelled. */
     static Future<?> close(Channel channel, Duration after) {
-        Future<?> deadline =
-                channel.eventLoop().schedule(() -> channel.close(), after.toMillis(), TimeUnit.MILLISECONDS);
+        Runnable close = () -> {
+            var unused = channel.close();
+        };
+        Future<?> deadline = channel.eventLoop().schedule(close, after.toMillis(), TimeUnit.MILLISECONDS);
         var unused = channel.closeFuture().addListener(closed -> deadline.cancel(false));
         return deadline;
     }

@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import org.fabtally.model.FabtallyException;
@@ -89,7 +88,7 @@ public final class Logging implements AutoCloseable {
     }
 
     private void queueEveryAppender() {
-        Map<Appender<ILoggingEvent>, QueuedAppender> queued = new IdentityHashMap<>();
+        IdentityHashMap<Appender<ILoggingEvent>, QueuedAppender> queued = new IdentityHashMap<>();
         for (Logger logger : loggers.getLoggerList()) {
             List<Appender<ILoggingEvent>> appenders = new ArrayList<>();
             logger.iteratorForAppenders().forEachRemaining(appenders::add);

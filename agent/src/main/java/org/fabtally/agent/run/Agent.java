@@ -2,8 +2,10 @@ package org.fabtally.agent.run;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -17,6 +19,7 @@ import org.fabtally.model.FabtallyException;
 import org.fabtally.model.history.TimeRange;
 import org.fabtally.model.text.UserText;
 import org.fabtally.storage.Store;
+import org.fabtally.storage.StoreSettings;
 import org.fabtally.transport.ChannelSource;
 import org.fabtally.transport.LocalPort;
 import org.slf4j.Logger;
@@ -28,6 +31,7 @@ public final class Agent {
     private static final int LARGEST_LOG_CONFIG_BYTES = 1 << 20;
 
     private final Settings settings;
+    private final Way way;
     private final long sweeps;
     private final CompletableFuture<?> stop;
 
@@ -37,6 +41,7 @@ public final class Agent {
      */
     public Agent(Settings settings, long sweeps, CompletableFuture<?> stop) {
         this.settings = settings;
+        this.way = Way.chosenBy(settings);
         this.sweeps = sweeps;
         this.stop = stop;
     }
@@ -54,7 +59,6 @@ public final class Agent {
 
     /** Collects from the fabric that the settings name, and returns when the agent has ended. */
     public void run() {
-        Way way = Way.chosenBy(settings);
         run(() -> way.open(settings), way == Way.LOCAL_PORT, () -> {});
     }
 
@@ -68,14 +72,15 @@ public final class Agent {
         Path directory = settings.dataDirectory();
         try (Logging logging = startLogging()) {
             try (ChannelSource source = fabric.get();
-                    Store store = Store.open(directory, Configuration.store(settings));
+                    Store store = openStore();
                     Service service = new Service(settings, store, logging::linesDropped)) {
                 LOG.info("Recording into {}", directory);
                 service.listen(settings);
                 Optional<Long> newestAtStart = store.extent().map(TimeRange::toMs);
                 try (Collector collector = Collector.start(collecting, source, store, sweeps)) {
                     service.watch(collector::status);
-                    CompletableFuture<Object> end = CompletableFuture.anyOf(stop, endOf(collector));
+                    CompletableFuture<Object> end = CompletableFuture.anyOf(
+                            stop, CompletableFuture.runAsync(collector::awaitEnd, aside("await-end")));
                     whenServing.run();
                     boolean portNoted = !remembersPort;
                     boolean ended;
@@ -94,7 +99,26 @@ public final class Agent {
                 }
             }
             LOG.info("Stopped");
+        } catch (CancellationException e) {
+            LOG.warn("Stopped before {} could be opened", directory);
         }
+    }
+
+    /**
+     * Opening waits for as long as a command reads the directory, perhaps into a pager. It runs aside, so that a stop
+     * can give up on it without an interrupt, which would break its file operations.
+     */
+    private Store openStore() {
+        StoreSettings limits = Configuration.store(settings);
+        CompletableFuture<Store> opening =
+                CompletableFuture.supplyAsync(() -> Store.open(settings.dataDirectory(), limits), aside("open-store"));
+        while (!awaitASecond(opening)) {
+            if (stop.isDone()) {
+                var unused = opening.thenAccept(Store::close);
+                throw new CancellationException();
+            }
+        }
+        return opening.join();
     }
 
     private Logging startLogging() {
@@ -103,15 +127,15 @@ public final class Agent {
         return Logging.start(fileDecides ? Optional.empty() : Optional.of(settings.text(Setting.LOG_LEVEL)), file);
     }
 
-    private static CompletableFuture<Void> endOf(Collector collector) {
-        return CompletableFuture.runAsync(collector::awaitEnd, task -> {
-            Thread thread = new Thread(task, "await-end");
+    private static Executor aside(String threadName) {
+        return task -> {
+            Thread thread = new Thread(task, threadName);
             thread.setDaemon(true);
             thread.start();
-        });
+        };
     }
 
-    private static boolean awaitASecond(CompletableFuture<Object> end) {
+    private static boolean awaitASecond(CompletableFuture<?> end) {
         try {
             end.get(1, TimeUnit.SECONDS);
             return true;
@@ -124,7 +148,7 @@ public final class Agent {
             if (e.getCause() instanceof FabtallyException fault) {
                 throw fault;
             }
-            throw new IllegalStateException("collecting failed", e.getCause());
+            throw new IllegalStateException("the agent failed", e.getCause());
         }
     }
 }

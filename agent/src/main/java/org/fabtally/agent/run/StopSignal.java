@@ -15,8 +15,7 @@ public final class StopSignal {
     private StopSignal() {}
 
     /** By reflection, because the compiler warns of {@code sun.misc.Signal} in a way that cannot be switched off. */
-    public static CompletableFuture<Object> install() {
-        CompletableFuture<Object> received = new CompletableFuture<>();
+    public static void completes(CompletableFuture<Object> received) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
@@ -30,6 +29,5 @@ public final class StopSignal {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("this JVM does not let a program handle signals", e);
         }
-        return received;
     }
 }

@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.fabtally.peers.PeerProcess;
 import org.fabtally.peers.Peers;
+import org.fabtally.storage.Store;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,6 +97,17 @@ class AgentProcessTest {
     }
 
     @Test
+    void anAgentThatWaitsForAReaderCanStillBeStopped() {
+        new Scenario(folder).sweep().stop();
+        try (Store reader = Store.openReadOnly(folder);
+                PeerProcess agent = PeerProcess.start(run(folder, "--listen=off"))) {
+            agent.err().await("Waiting for the queries");
+            assertThat(agent.terminate().exitStatus()).isZero();
+            assertThat(reader.extent()).isPresent();
+        }
+    }
+
+    @Test
     void aPortThatWasAskedForAndIsTakenIsAnError() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             PeerProcess.Result result = PeerProcess.run(run(folder, "--listen=" + taken.getLocalPort()));
@@ -124,7 +136,9 @@ class AgentProcessTest {
         List<String> words =
                 new ArrayList<>(List.of("run", "--emulate=fat-tree:4", "--interval=100ms", "--data=" + data));
         words.addAll(List.of(options));
-        return new ProcessBuilder(Peers.java(Main.class, words.toArray(String[]::new)));
+        List<String> command = new ArrayList<>(Peers.java(Main.class, words.toArray(String[]::new)));
+        command.add(1, "-XX:TieredStopAtLevel=1");
+        return new ProcessBuilder(command);
     }
 
     private static JsonNode awaitSweeps(PeerProcess agent, Path data, int count) {

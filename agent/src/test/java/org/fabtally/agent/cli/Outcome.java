@@ -26,7 +26,7 @@ record Outcome(int status, String out, String err) {
         Terminal terminal = new Terminal(
                 out,
                 new PrintStream(err, true, StandardCharsets.UTF_8),
-                Map.of("HOME", "/nonexistent"),
+                Map.of("FABTALLY_DATA", "/nonexistent/fabtally"),
                 zone,
                 100,
                 false);
