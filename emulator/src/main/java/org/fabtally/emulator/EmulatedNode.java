@@ -38,6 +38,7 @@ public final class EmulatedNode {
     Silence silence = Silence.NONE;
     boolean powered = true;
     boolean portZeroReadsDown;
+    boolean answersAnything;
     long shownGuid;
     long linkChangedNanos = Long.MIN_VALUE;
     long busyUntilNanos;
@@ -98,6 +99,11 @@ public final class EmulatedNode {
             refusedAttributes = new HashSet<>();
         }
         refusedAttributes.add(attributeKey(managementClass, attribute));
+    }
+
+    /** As some host drivers do: every performance attribute that they do not know is answered as PortCounters. */
+    public void answerAnythingAsPortCounters() {
+        answersAnything = true;
     }
 
     public void acceptAllAttributes() {

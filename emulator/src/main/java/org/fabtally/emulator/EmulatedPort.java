@@ -116,6 +116,7 @@ public final class EmulatedPort {
             for (Counter counter : counters.length == 0 ? Counter.ALL : List.of(counters)) {
                 ledger().narrowZero[counter.id()] = counts[counter.id()];
                 ledger().wideZero[counter.id()] = counts[counter.id()];
+                ledger().detailZero[counter.id()] = counts[counter.id()];
             }
         });
     }
@@ -202,9 +203,15 @@ public final class EmulatedPort {
         return node.powered && !disabled && (number == 0 || (peer != null && !pulled));
     }
 
-    /** PortSamplesControl's tick: switches from HDR on count in 8 bytes, older ones in 32 for each lane. */
+    /** PortSamplesControl's tick, one for the whole node: those from HDR on count in 8 bytes, older ones in 32 for each lane. */
     int tick() {
-        return supported.speed().compareTo(Speed.HDR) >= 0 ? 7 : 31;
+        for (int other = 1; other <= node.plan.portCount(); other++) {
+            EmulatedPort port = node.port(other);
+            if (port.peer != null && port.supported.speed().compareTo(Speed.HDR) >= 0) {
+                return 7;
+            }
+        }
+        return 31;
     }
 
     private int bytesPerTick() {

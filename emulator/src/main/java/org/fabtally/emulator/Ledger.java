@@ -18,6 +18,7 @@ final class Ledger {
     final long[] narrowZero = new long[Counter.COUNT];
 
     final long[] wideZero = new long[Counter.COUNT];
+    final long[] detailZero = new long[Counter.COUNT];
 
     private boolean running;
 

@@ -1,10 +1,12 @@
 package org.fabtally.emulator;
 
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.fabtally.emulator.Audit.Incident;
 import org.fabtally.model.Counter;
+import org.fabtally.model.Speed;
 
 /** Answers PerfMgt requests for every node. */
 final class PerformanceAgent {
@@ -90,7 +92,9 @@ final class PerformanceAgent {
 
     private int answer(Packet mad, Endpoint endpoint, long now) {
         EmulatedNode node = endpoint.node;
-        int attribute = mad.attribute();
+        boolean isBeyondDriver =
+                mad.attribute() != Request.CLASS_PORT_INFO && mad.attribute() != Request.PORT_COUNTERS_EXTENDED;
+        int attribute = node.answersAnything && isBeyondDriver ? Request.PORT_COUNTERS : mad.attribute();
         boolean isGet = mad.method() == Request.GET;
         if (!isGet && mad.method() != Request.SET) {
             return Packet.METHOD_UNSUPPORTED;
@@ -99,7 +103,7 @@ final class PerformanceAgent {
         boolean supported = switch (attribute) {
             case Request.CLASS_PORT_INFO, Request.PORT_SAMPLES_CONTROL -> isGet;
             case Request.PORT_COUNTERS -> true;
-            default -> wide && node.registers.wide.length > 0;
+            default -> wide ? node.registers.wide.length > 0 : isGet && DetailAttributes.isOne(attribute);
         };
         if (!supported || node.refuses(Request.PERFMGT, attribute)) {
             return Packet.ATTRIBUTE_UNSUPPORTED;
@@ -120,6 +124,10 @@ final class PerformanceAgent {
             mad.put(DATA + 2, 1, port.tick());
             return 0;
         }
+        if (DetailAttributes.isOne(attribute)) {
+            writeDetails(mad, port, now);
+            return 0;
+        }
         Register[] registers = wide ? node.registers.wide : node.registers.narrow;
         port.count(now, counts);
         if (!isGet) {
@@ -135,6 +143,14 @@ final class PerformanceAgent {
             register.write(mad, DATA, counts[id] - zero[id]);
         }
         return 0;
+    }
+
+    private void writeDetails(Packet mad, EmulatedPort port, long now) {
+        port.count(now, counts);
+        long[] zero = port.ledger == null ? NEVER_CLEARED : port.ledger.detailZero;
+        Arrays.setAll(counts, id -> counts[id] - zero[id]);
+        mad.zero(DATA + 2, DATA_BYTES - 2);
+        new DetailAttributes(mad, DATA, counts).write(port.rate.speed().compareTo(Speed.HDR) >= 0);
     }
 
     private void clear(Packet mad, EmulatedPort port, Register[] registers, boolean wide, long now) {

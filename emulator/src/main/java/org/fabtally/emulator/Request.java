@@ -26,7 +26,11 @@ public record Request(int managementClass, int method, int attribute, int lid, i
     public static final int CLASS_PORT_INFO = 0x01;
     public static final int PORT_SAMPLES_CONTROL = 0x10;
     public static final int PORT_COUNTERS = 0x12;
+    public static final int PORT_RCV_ERROR_DETAILS = 0x15;
+    public static final int PORT_XMIT_DISCARD_DETAILS = 0x16;
+    public static final int PORT_VL_XMIT_WAIT_COUNTERS = 0x1C;
     public static final int PORT_COUNTERS_EXTENDED = 0x1D;
+    public static final int PORT_EXTENDED_SPEEDS_COUNTERS = 0x1F;
 
     public boolean isSmp() {
         return managementClass == DIRECTED_SMP || managementClass == LID_SMP;

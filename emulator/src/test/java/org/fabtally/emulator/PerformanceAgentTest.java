@@ -104,7 +104,7 @@ class PerformanceAgentTest {
         assertThat(status(guest.get(UPLINK, 0x12))).isEqualTo(0x0C);
         assertThat(status(guest.get(new PortKey(LEAF1, 7), 0x12))).isZero();
         assertThat(status(guest.get(FAR_PORT, 1))).isEqualTo(0x0C);
-        assertThat(status(guest.get(FAR_PORT, 0x1F))).isEqualTo(0x0C);
+        assertThat(status(guest.get(FAR_PORT, 0x30))).isEqualTo(0x0C);
         assertThat(status(guest.get(new PortKey(LEAF1, 0), 0x12))).isEqualTo(0x1C);
         assertThat(status(guest.ask(guest.lid(NEAR_PORT), 1, guest.perfMad(1, 0x12, 2))))
                 .isEqualTo(0x1C);

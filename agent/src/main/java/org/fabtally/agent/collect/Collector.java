@@ -2,7 +2,10 @@ package org.fabtally.agent.collect;
 
 import java.util.concurrent.CompletionException;
 import org.fabtally.agent.collect.request.Clock;
+import org.fabtally.analysis.wait.DetailBook;
 import org.fabtally.model.history.Recorder;
+import org.fabtally.model.history.Shelf;
+import org.fabtally.model.memory.MemoryShelf;
 import org.fabtally.transport.ChannelSource;
 import org.fabtally.transport.MadLoop;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +18,9 @@ public final class Collector implements AutoCloseable {
     private volatile @Nullable MadLoop loop;
     private boolean closed;
 
-    private Collector(CollectorSettings settings, Recorder recorder, long sweepsToStore) {
+    private Collector(CollectorSettings settings, Recorder recorder, Shelf shelf, long sweepsToStore) {
         Wakers wakers = new Wakers(this::wakeLoop, tally::wake, journal::wake);
-        pipeline = new Pipeline(settings, recorder, sweepsToStore, Clock.SYSTEM, wakers, true);
+        pipeline = new Pipeline(settings, recorder, shelf, sweepsToStore, Clock.SYSTEM, wakers, true);
     }
 
     /**
@@ -27,7 +30,13 @@ public final class Collector implements AutoCloseable {
      */
     public static Collector start(
             CollectorSettings settings, ChannelSource source, Recorder recorder, long sweepsToStore) {
-        Collector collector = new Collector(settings, recorder, sweepsToStore);
+        return start(settings, source, recorder, new MemoryShelf(), sweepsToStore);
+    }
+
+    /** Likewise, and keeps ticks and port details on a shelf. */
+    public static Collector start(
+            CollectorSettings settings, ChannelSource source, Recorder recorder, Shelf shelf, long sweepsToStore) {
+        Collector collector = new Collector(settings, recorder, shelf, sweepsToStore);
         MadLoop loop = MadLoop.start(source, collector.pipeline.worker);
         collector.loop = loop;
         var unused = loop.termination().whenComplete((nothing, fault) -> {
@@ -42,6 +51,11 @@ public final class Collector implements AutoCloseable {
 
     public CollectorStatus status() {
         return pipeline.status();
+    }
+
+    /** Newer than what is on the shelf. */
+    public DetailBook details() {
+        return pipeline.details.book();
     }
 
     /** Returns after the last sweep, or once closed. Throws what stopped collecting, if something did. */
@@ -68,6 +82,7 @@ public final class Collector implements AutoCloseable {
             tally.finish();
             journal.finish();
             pipeline.progress.end.complete(true);
+            pipeline.details.store();
         }
     }
 

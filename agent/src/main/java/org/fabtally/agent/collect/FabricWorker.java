@@ -6,6 +6,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import org.agrona.DirectBuffer;
 import org.fabtally.agent.collect.CollectorStatus.State;
+import org.fabtally.agent.collect.detail.DetailDesk;
+import org.fabtally.agent.collect.detail.Suspects;
 import org.fabtally.agent.collect.discovery.TopologyMerge;
 import org.fabtally.agent.collect.request.Clock;
 import org.fabtally.agent.collect.request.Count;
@@ -31,7 +33,7 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
      * @param lastSweepId zero in a new directory
      * @param sweepsToStore zero for no end
      */
-    record Run(CollectorSettings settings, long lastSweepId, long sweepsToStore, int firstTid) {}
+    record Run(CollectorSettings settings, long lastSweepId, long sweepsToStore, int firstTid, DetailDesk details) {}
 
     private final Run run;
     private final Clock clock;
@@ -186,6 +188,7 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
                 feed.redirections(),
                 intervalNanos,
                 feed,
+                run.details,
                 this);
         open.cycle = cycle;
         feed.passTopology(open.map, true, cycle);
@@ -206,11 +209,13 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
         }
         cycle.advance();
         if (run.sweepsToStore > 0 && sweepsStored + sweepsUnsettled >= run.sweepsToStore) {
+            cycle.prober().advance(Long.MAX_VALUE);
             endIfDone();
             return IDLE_NANOS;
         }
         long untilDueNanos = cadence.nanosUntilDue(open.dispatcher.nowNanos());
         if (untilDueNanos > 0) {
+            cycle.prober().advance(untilDueNanos);
             return untilDueNanos;
         }
         if (!cycle.windUpClears()) {
@@ -222,7 +227,9 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
 
     private void endIfDone() {
         SweepCycle cycle = cycle();
-        if (run.sweepsToStore > 0 && sweepsStored >= run.sweepsToStore && (cycle == null || !cycle.isClearing())) {
+        if (run.sweepsToStore > 0
+                && sweepsStored >= run.sweepsToStore
+                && (cycle == null || (!cycle.isClearing() && cycle.prober().isIdle()))) {
             progress.end.complete(true);
         }
     }
@@ -305,6 +312,10 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
             SweepCycle cycle = cycle();
             if (cycle != null && id == sweepId && !clearOrders.isEmpty()) {
                 cycle.clear(clearOrders);
+            }
+            Suspects suspects = run.details.takeSuspects();
+            if (cycle != null && suspects != null) {
+                cycle.prober().begin(suspects, id == sweepId);
             }
         });
     }

@@ -6,6 +6,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import org.fabtally.agent.collect.detail.DetailDesk;
 import org.fabtally.agent.collect.request.Clock;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.agent.collect.request.Counts;
@@ -45,13 +46,16 @@ final class JournalWriter implements Tally.Journal {
 
     private final Queue<Entry> waiting = new ConcurrentLinkedQueue<>();
     private final Recorder recorder;
+    private final DetailDesk details;
     private final Clock clock;
     private final Counts counts;
     private final Runnable wake;
     private final boolean logsEvents;
 
-    JournalWriter(Recorder recorder, Clock clock, Counts counts, Runnable wake, boolean logsEvents) {
+    JournalWriter(
+            Recorder recorder, DetailDesk details, Clock clock, Counts counts, Runnable wake, boolean logsEvents) {
         this.recorder = recorder;
+        this.details = details;
         this.clock = clock;
         this.counts = counts;
         this.wake = wake;
@@ -77,6 +81,7 @@ final class JournalWriter implements Tally.Journal {
         }
         boolean stored = recorder.append(
                 entry.recording, () -> TimeUnit.NANOSECONDS.toMicros(clock.nanoTime() - entry.startNanos));
+        details.onRecorded(entry.recording);
         Sweep sweep = entry.recording.sweep();
         if (sweep != null) {
             counts.add(Count.SWEEPS_UNSTORED, stored ? 0 : 1);

@@ -1,11 +1,13 @@
 package org.fabtally.agent.collect;
 
+import org.fabtally.agent.collect.detail.DetailDesk;
 import org.fabtally.agent.collect.request.Clock;
 import org.fabtally.agent.collect.sweep.Redirections;
 import org.fabtally.agent.collect.tally.Tally;
 import org.fabtally.agent.collect.tally.TallyRing;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.history.Recorder;
+import org.fabtally.model.history.Shelf;
 
 /** The three stages of collecting, joined up but with no threads: loop, tally and journal. */
 final class Pipeline {
@@ -14,6 +16,7 @@ final class Pipeline {
 
     final Progress progress = new Progress();
     final FabricWorker worker;
+    final DetailDesk details;
     private final CollectorSettings settings;
     private final TallyRing ring;
     private final JournalWriter journal;
@@ -21,6 +24,7 @@ final class Pipeline {
     Pipeline(
             CollectorSettings settings,
             Recorder recorder,
+            Shelf shelf,
             long sweepsToStore,
             Clock clock,
             Wakers wakers,
@@ -28,13 +32,14 @@ final class Pipeline {
         this.settings = settings;
         Recorder.Resumption resumption = recorder.resumption();
         Sweep last = resumption.lastSweep();
-        journal = new JournalWriter(recorder, clock, progress.counts, wakers.journal(), logsEvents);
+        details = new DetailDesk(shelf, resumption);
+        journal = new JournalWriter(recorder, details, clock, progress.counts, wakers.journal(), logsEvents);
         Tally tally = new Tally(resumption, settings.clearCounters(), journal, progress.counts);
         ring = new TallyRing(tally, settings.window());
         StoredClock storedClock = new StoredClock(clock, latestTimeMs(resumption));
         Redirections redirections = new Redirections(tally.storedRedirections());
         worker = new FabricWorker(
-                new FabricWorker.Run(settings, last == null ? 0 : last.info().id(), sweepsToStore, FIRST_TID),
+                new FabricWorker.Run(settings, last == null ? 0 : last.info().id(), sweepsToStore, FIRST_TID, details),
                 clock,
                 storedClock,
                 ring,

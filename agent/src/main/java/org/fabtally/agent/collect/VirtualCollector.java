@@ -3,7 +3,10 @@ package org.fabtally.agent.collect;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.fabtally.agent.collect.request.Count;
+import org.fabtally.analysis.wait.DetailBook;
 import org.fabtally.model.history.Recorder;
+import org.fabtally.model.history.Shelf;
+import org.fabtally.model.memory.MemoryShelf;
 import org.fabtally.transport.TimedChannel;
 
 /**
@@ -21,11 +24,17 @@ public final class VirtualCollector implements AutoCloseable {
 
     /** The channel must run on the same clock. */
     public VirtualCollector(CollectorSettings settings, TimedChannel channel, Recorder recorder, VirtualClock clock) {
+        this(settings, channel, recorder, new MemoryShelf(), clock);
+    }
+
+    /** Likewise, and keeps ticks and port details on a shelf. */
+    public VirtualCollector(
+            CollectorSettings settings, TimedChannel channel, Recorder recorder, Shelf shelf, VirtualClock clock) {
         this.clock = clock;
         this.channel = channel;
         intervalNanos = settings.interval().toNanos();
         Runnable awake = () -> {};
-        pipeline = new Pipeline(settings, recorder, 0, clock, new Wakers(awake, awake, awake), false);
+        pipeline = new Pipeline(settings, recorder, shelf, 0, clock, new Wakers(awake, awake, awake), false);
         pipeline.worker.onOpened(channel);
     }
 
@@ -54,10 +63,15 @@ public final class VirtualCollector implements AutoCloseable {
         return pipeline.status();
     }
 
+    public DetailBook details() {
+        return pipeline.details.book();
+    }
+
     @Override
     public void close() {
         pipeline.worker.stop();
         runLaterStages();
+        pipeline.details.store();
     }
 
     private void run(long forNanos, BooleanSupplier done) {

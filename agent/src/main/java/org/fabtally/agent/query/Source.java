@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Optional;
 import org.fabtally.agent.collect.CollectorStatus;
+import org.fabtally.analysis.wait.DetailBook;
 import org.fabtally.model.history.History;
 import org.fabtally.model.history.Shelf;
 import org.fabtally.storage.Store;
@@ -28,7 +29,14 @@ public record Source(
 
         CollectorStatus collector();
 
+        DetailBook details();
+
         long logLinesDropped();
+    }
+
+    /** Each node's tick, and the details of suspect ports. */
+    public DetailBook details() {
+        return agent != null ? agent.details() : DetailBook.readFrom(shelf());
     }
 
     public History history() {

@@ -36,7 +36,8 @@ public final class Demo {
     public void run(long sweeps, CompletableFuture<?> stop, Runnable whenServing) {
         EmulatedFabric fabric = cluster.start(this::ageNanos);
         try (Store store = Store.open(settings.dataDirectory(), Configuration.store(settings));
-                VirtualCollector collector = new VirtualCollector(pastSettings(), fabric.attach(), store, past)) {
+                VirtualCollector collector =
+                        new VirtualCollector(pastSettings(), fabric.attach(), store, store.shelf(), past)) {
             while (past.nanoTime() < DemoCluster.PAST.toNanos() && !stop.isDone()) {
                 collector.runFor(BETWEEN_LOOKS_FOR_STOP);
             }

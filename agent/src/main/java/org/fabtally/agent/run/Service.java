@@ -19,6 +19,7 @@ import org.fabtally.agent.service.Route;
 import org.fabtally.agent.settings.ListenAddress;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
+import org.fabtally.analysis.wait.DetailBook;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.storage.Store;
 import org.slf4j.Logger;
@@ -33,12 +34,14 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
     private final LongSupplier logLinesDropped;
     private final HttpServer server = new HttpServer(this);
     private volatile Supplier<CollectorStatus> collector;
+    private volatile Supplier<DetailBook> details;
     private volatile Optional<String> url = Optional.empty();
     private volatile Optional<String> storageTrouble = Optional.empty();
 
     Service(Settings settings, Store store, LongSupplier logLinesDropped) {
         this.source = new Source(settings.dataDirectory(), store, InstantSource.system(), this);
         this.logLinesDropped = logLinesDropped;
+        this.details = () -> DetailBook.readFrom(store.shelf());
         long intervalMs = settings.duration(Setting.INTERVAL).toMillis();
         this.collector =
                 () -> new CollectorStatus(CollectorStatus.State.WAITING, "starting", null, intervalMs, 0, 0, Map.of());
@@ -56,7 +59,8 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
         }
     }
 
-    void watch(Supplier<CollectorStatus> status) {
+    void watch(Supplier<CollectorStatus> status, Supplier<DetailBook> book) {
+        details = book;
         collector = status;
     }
 
@@ -97,6 +101,11 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
     @Override
     public CollectorStatus collector() {
         return collector.get();
+    }
+
+    @Override
+    public DetailBook details() {
+        return details.get();
     }
 
     @Override

@@ -164,6 +164,29 @@ class IbsimServerTest {
     }
 
     @Test
+    void perfqueryReadsTheTickAndEachDetailInItsPlace() {
+        serve(oneSwitch().build());
+        server.withFabric(fabric -> {
+            fabric.add(HOST, Counter.SYMBOL_ERROR, 2);
+            fabric.add(HOST, Counter.RECEIVE_ERRORS, 3);
+            fabric.add(HOST, Counter.RECEIVE_SWITCH_RELAY_ERRORS, 5);
+            fabric.add(HOST, Counter.TRANSMIT_DISCARDS, 7);
+            fabric.add(HOST, Counter.TRANSMIT_WAIT, 70_000);
+        });
+
+        assertThat(run("perfquery", "--smplctl", HOST_LID, "1")).containsPattern("Tick:\\.+0x07");
+        assertThat(run("perfquery", "--rcverr", HOST_LID, "1"))
+                .containsPattern("LocalPhysicalErrors:\\.+3\n")
+                .containsPattern("DLIDMappingErrors:\\.+5\n");
+        assertThat(run("perfquery", "--xmtdisc", HOST_LID, "1")).containsPattern("HOQLifetimeLimitDiscards:\\.+7\n");
+        assertThat(run("perfquery", "--vlxmitcounters", HOST_LID, "1")).containsPattern("Wait0:\\.+65535\n");
+        server.withFabric(fabric -> fabric.port(HOST).setLinkRate(new LinkRate(4, Speed.EDR)));
+        assertThat(run("perfquery", "--extended_speeds", HOST_LID, "1"))
+                .containsPattern("FECCorrectableBlockCtrLane0:\\.+2000\n")
+                .containsPattern("FECUncorrectableBlockCtrLane0:\\.+3\n");
+    }
+
+    @Test
     void perfqueryClearsTheCountersThatItSelects() {
         serveWithCounts(1);
 

@@ -15,7 +15,12 @@ public final class PerfMgt {
     public enum Attribute {
         CLASS_PORT_INFO(0x01, 40),
         PORT_COUNTERS(0x12, 48),
-        PORT_COUNTERS_EXTENDED(0x1D, 184);
+        PORT_COUNTERS_EXTENDED(0x1D, 184),
+        PORT_SAMPLES_CONTROL(0x10, 4),
+        PORT_RCV_ERROR_DETAILS(0x15, 16),
+        PORT_XMIT_DISCARD_DETAILS(0x16, 12),
+        PORT_VL_XMIT_WAIT_COUNTERS(0x1C, 36),
+        PORT_EXTENDED_SPEEDS_COUNTERS(0x1F, 152);
 
         private final int id;
         private final int bytes;
@@ -31,6 +36,16 @@ public final class PerfMgt {
 
         public int bytes() {
             return bytes;
+        }
+
+        /** One of the {@link OptionalCounters}, which a healthy node may leave unanswered. */
+        public boolean isOptional() {
+            return this != CLASS_PORT_INFO && this != PORT_COUNTERS && this != PORT_COUNTERS_EXTENDED;
+        }
+
+        /** Whether a reply must name the port that was asked about. PortSamplesControl may name the one last sampled. */
+        public boolean echoesPort() {
+            return this != CLASS_PORT_INFO && this != PORT_SAMPLES_CONTROL;
         }
     }
 

@@ -11,6 +11,7 @@ import org.fabtally.model.Speed;
  * @param capabilities CapabilityMask in the low half, CapabilityMask2 in the high half
  */
 public record PortInfo(int lid, int lmc, long capabilities, PortState state, LinkRate rate, LinkRate supported) {
+    private static final long IS_SM = 1L << 1;
     private static final long EXTENDED_SPEEDS = 1L << 14;
     private static final long MASK2_VALID = 1L << 15;
     private static final long EXTENDED_SPEEDS_2 = EXTENDED_SPEEDS | MASK2_VALID | 1L << (32 + 11);
@@ -46,6 +47,10 @@ public record PortInfo(int lid, int lmc, long capabilities, PortState state, Lin
                 state(Mad.u8(buffer, at + 32) & 0xF, Mad.u8(buffer, at + 33) >> 4),
                 new LinkRate(widest(Mad.u8(buffer, at + 31)), active),
                 new LinkRate(widest(Mad.u8(buffer, at + 30)), supported));
+    }
+
+    public boolean hasSubnetManager() {
+        return (capabilities & IS_SM) != 0;
     }
 
     /** FDR10 reads as QDR here; only a vendor attribute tells them apart. */

@@ -40,6 +40,12 @@ public final class FabricMap {
         return !changed.isEmpty();
     }
 
+    /** Whether a port that holds a LID has a subnet manager, master or standby. Not knowing is a yes. */
+    public boolean mayRunSubnetManager(PortKey holder) {
+        MapPort port = port(holder);
+        return port == null || port.info == null || port.info.hasSubnetManager();
+    }
+
     Collection<MapNode> nodes() {
         return nodes.values();
     }

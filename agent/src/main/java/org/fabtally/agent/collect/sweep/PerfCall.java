@@ -101,7 +101,7 @@ abstract class PerfCall extends Request {
             onStatus(status, buffer, at, attributeBytes);
         } else if (attributeBytes < attribute.bytes()
                 || Mad.attribute(buffer, mad) != attribute.id()
-                || (attribute != Attribute.CLASS_PORT_INFO && PerfMgt.portSelect(buffer, at) != number)) {
+                || (attribute.echoesPort() && PerfMgt.portSelect(buffer, at) != number)) {
             fabric.dispatcher().counts().increment(Count.MALFORMED_REPLIES);
             onFailure(Failure.TIMED_OUT);
         } else {
@@ -122,7 +122,7 @@ abstract class PerfCall extends Request {
         if (clearing != 0) {
             onRefused(attribute, status);
         } else if ((status & Mad.STATUS_BUSY) != 0) {
-            if (busyReplies++ < Question.BUSY_TRIES) {
+            if (!attribute.isOptional() && busyReplies++ < Question.BUSY_TRIES) {
                 fabric.dispatcher().resubmitAfterPause(this);
             } else {
                 // A node that stays busy is left alone like one that stays silent.
@@ -209,10 +209,11 @@ abstract class PerfCall extends Request {
     }
 
     private void forgetRedirection() {
-        if (via != null) {
-            via = null;
+        // An optional attribute that fails says nothing about the address.
+        if (via != null && !attribute.isOptional()) {
             fabric.redirections().forget(portId);
         }
+        via = null;
     }
 
     /** The local index of a partition, as a full member if possible; negative if the port is not in it. */

@@ -65,11 +65,13 @@ final class PortRead extends PerfCall {
                 long nanos = sources.extended() == 0 ? sentNanos() : firstHalfNanos;
                 sweeper.onRead(this, sources, nanos, firstHalf, 0, buffer, at);
             }
+            default -> throw new IllegalStateException(answered + " was never asked for");
         }
     }
 
     private void adopt(CounterSources ofNode) {
         target.sources = ofNode;
+        target.offers = new Offers();
         sweeper.onCapabilities(target);
         readCounters(ofNode);
     }

@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.fabtally.agent.collect.detail.DetailDesk;
 import org.fabtally.agent.collect.discovery.Discovery;
 import org.fabtally.agent.collect.discovery.FabricMap;
 import org.fabtally.agent.collect.request.Count;
@@ -50,6 +51,7 @@ public final class SweepCycle {
     private final Listener listener;
     private final Sweeper sweeper;
     private final Clearer clearer;
+    private final Prober prober;
     private Phase phase = Phase.BETWEEN;
     private @Nullable Verifier verifier;
     private LocalPort lastLocalPort;
@@ -66,6 +68,7 @@ public final class SweepCycle {
             Redirections redirections,
             long intervalNanos,
             EventSink events,
+            DetailDesk details,
             Listener listener) {
         this.fabric = new Fabric(dispatcher, discovery, new SweepPlan(topology, redirections), redirections, events);
         this.map = map;
@@ -74,7 +77,12 @@ public final class SweepCycle {
                 (int) Math.max(1, Math.min(SILENT_PAUSE_SWEEPS_MAX, SILENT_PAUSE_NANOS_MAX / intervalNanos));
         sweeper = new Sweeper(fabric, listener, pauseSweepsMax);
         clearer = new Clearer(fabric);
+        prober = new Prober(fabric, map, clearer, details, intervalNanos);
         lastLocalPort = dispatcher.localPort();
+    }
+
+    public Prober prober() {
+        return prober;
     }
 
     public boolean isBetweenSweeps() {
@@ -106,6 +114,7 @@ public final class SweepCycle {
     }
 
     public void begin() {
+        prober.stop();
         fabric.plan().refresh(this::onSharedLid);
         phase = Phase.READING;
         madsBefore = fabric.dispatcher().counts().get(Count.PERFORMANCE_MADS);

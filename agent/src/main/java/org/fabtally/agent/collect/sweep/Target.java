@@ -22,6 +22,7 @@ final class Target {
     /** Its readings are not stored until discovery has confirmed that it holds its LID. */
     boolean inDoubt;
 
+    Offers offers = new Offers();
     boolean sharesLid;
     boolean retired;
     int silentSweeps;
