@@ -66,6 +66,12 @@ final class Appender {
     private boolean resumeEncoder() {
         LastState last = LastState.read(holdings);
         encoder.resume(last);
+        Sweep sweep = last.sweep();
+        if (sweep != null && last.damagedGroups().isEmpty()) {
+            Latest latest = new Latest(
+                    sweep, last.groups().stream().map(GroupState::qualities).toList());
+            holdings.update(contents -> contents.withPresent(contents.present().withLatest(latest)));
+        }
         encoderIsAhead = false;
         return last.damagedGroups().isEmpty();
     }

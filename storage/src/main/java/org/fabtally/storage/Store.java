@@ -208,8 +208,6 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
             return;
         }
         closed = true;
-        // An interrupt would close the channels that the last syncs need.
-        boolean interrupted = Thread.interrupted();
         try (lock;
                 Archive archive = holdings.archive()) {
             if (writing != null) {
@@ -223,10 +221,6 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
             }
         } catch (IOException e) {
             throw new FabtallyException("Cannot close " + layout.root() + ": " + Disk.reason(e) + ".", e);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 }

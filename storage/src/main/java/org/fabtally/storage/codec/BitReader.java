@@ -51,6 +51,30 @@ public final class BitReader {
         return (long) high << lowBits | (word >>> (high + 1) & ((1L << lowBits) - 1));
     }
 
+    /** As the other, for a set of slots. It keeps the position in a register while the numbers are ordinary. */
+    void rice(long[] values, int[] lowBits, long slots) {
+        byte[] source = bytes;
+        long position = bitPosition;
+        for (long rest = slots; rest != 0; rest &= rest - 1) {
+            int slot = Long.numberOfTrailingZeros(rest);
+            int count = BitWriter.inRange(lowBits[slot]);
+            int index = (int) (position >>> 3);
+            long word = index <= source.length - Long.BYTES
+                    ? (long) BitWriter.LONGS.get(source, index) >>> (position & 7)
+                    : 0;
+            int high = Long.numberOfTrailingZeros(word);
+            if (high < BitWriter.RICE_ESCAPE) {
+                values[slot] = (long) high << count | (word >>> (high + 1) & ((1L << count) - 1));
+                position += high + 1 + count;
+            } else {
+                bitPosition = position;
+                values[slot] = rice(count);
+                position = bitPosition;
+            }
+        }
+        bitPosition = position;
+    }
+
     long sized() {
         int length = (int) bits(BitWriter.LENGTH_BITS);
         if (length == BitWriter.FULL_LENGTH) {

@@ -37,16 +37,27 @@ public final class BitWriter {
         bits(value >>> 32, 32);
     }
 
-    /** Returns false if the number was too large for the parameter, and had to be escaped. */
-    boolean rice(long unsigned, int lowBits) {
+    /** The high part in unary, then the low bits. A number that is too large for that is escaped. */
+    void rice(long unsigned, int lowBits) {
         long high = unsigned >>> lowBits;
         if (high < 0 || high >= RICE_ESCAPE) {
             bits(0, RICE_ESCAPE);
             sized(unsigned);
-            return false;
+            return;
         }
         bits(((unsigned & ((1L << lowBits) - 1)) << 1 | 1) << high, (int) high + 1 + lowBits);
-        return true;
+    }
+
+    /** The numbers in a set of slots, each with its own count of low bits, which may be out of range. */
+    void rice(long[] values, int[] lowBits, long slots) {
+        for (long rest = slots; rest != 0; rest &= rest - 1) {
+            int slot = Long.numberOfTrailingZeros(rest);
+            rice(values[slot], inRange(lowBits[slot]));
+        }
+    }
+
+    static int inRange(int lowBits) {
+        return Math.min(RICE_BITS_MAX, lowBits & ~(lowBits >> 31));
     }
 
     /** The number's length, then its bits below the highest. */

@@ -119,6 +119,12 @@ public final class ChunkDecoder {
                 offsetMs[slot] += common + row.work[slot];
             }
         }
+        if (row.read == -1L) {
+            for (int slot = 0; slot < PORTS; slot++) {
+                state.readAtMs[slot] = timeMs + offsetMs[slot];
+            }
+            return;
+        }
         for (long rest = row.read; rest != 0; rest &= rest - 1) {
             int slot = Long.numberOfTrailingZeros(rest);
             state.readAtMs[slot] = timeMs + offsetMs[slot];
@@ -139,7 +145,7 @@ public final class ChunkDecoder {
                 readPlain(counter, present, predictor.hints(counter, row, state.supported, base), row);
             } else if (present) {
                 long[] hints = predictor.hints(counter, row, state.supported, false);
-                predictor.increasesOf(counter).read(values, hints, row.read, in);
+                predictor.increasesOf(counter).read(values, hints, row.read, row.adaptive, in);
                 predictor.learn(counter, row);
             } else {
                 row.increases[id] = ZEROS;
@@ -200,7 +206,7 @@ public final class ChunkDecoder {
         long[] hints = Predictor.peakHints(counter, row);
         long[] bits = row.peakBits[id];
         if (enter(Columns.FIRST_PEAK + column, row)) {
-            predictor.peaksOf(counter).read(bits, hints, rose, in);
+            predictor.peaksOf(counter).read(bits, hints, rose, row.adaptive, in);
         } else {
             for (int slot = 0; slot < PORTS; slot++) {
                 bits[slot] = hints[slot] & -(rose >>> slot & 1);

@@ -103,7 +103,7 @@ public final class ChunkEncoder {
                     continue;
                 }
                 long[] hints = predictor.hints(counter, row, row.supported, false);
-                predictor.increasesOf(counter).write(values, hints, row.read, row.sections);
+                predictor.increasesOf(counter).write(values, hints, row.read, row.adaptive, row.sections);
                 predictor.learn(counter, row);
             } else {
                 long[] hints = predictor.hints(counter, row, row.supported, base);
@@ -162,7 +162,7 @@ public final class ChunkEncoder {
                 expected &= !counts || bits[slot] == hints[slot];
             }
             if (!expected) {
-                predictor.peaksOf(counter).write(bits, hints, rose, row.sections);
+                predictor.peaksOf(counter).write(bits, hints, rose, row.adaptive, row.sections);
                 endSection(Columns.FIRST_PEAK + column, row);
             }
         }

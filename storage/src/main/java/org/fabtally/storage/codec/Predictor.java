@@ -95,10 +95,10 @@ final class Predictor {
         long[] bytes = row.increases[RECEIVE_DATA_BYTES.id()];
         long[] sentBytes = row.increases[TRANSMIT_DATA_BYTES.id()];
         long[] sentPackets = row.increases[TRANSMIT_PACKETS.id()];
-        AdaptiveColumn received = increasesOf(RECEIVE_DATA_BYTES);
+        long cabled = increasesOf(RECEIVE_DATA_BYTES).followingHint();
         for (int slot = 0; slot < PORTS; slot++) {
             int far = slot ^ 1;
-            row.hints[slot] = received.followsHint(slot)
+            row.hints[slot] = (cabled >>> slot & 1) != 0
                     ? sentPackets[far] + packetsIn(bytes[slot] - sentBytes[far], sentPacketsPerByte[far])
                     : packetsIn(bytes[slot], receivedPacketsPerByte[slot]);
         }

@@ -25,6 +25,7 @@ public final class Row {
     final long[] hints = new long[PORTS];
     final long[] work = new long[PORTS];
     final long[][] flagWords = new long[QualityColumn.WORDS][PORTS];
+    final AdaptiveColumn.Work adaptive = new AdaptiveColumn.Work();
     final int[] sectionAt = new int[Columns.SECTIONS];
     final BitWriter sections = new BitWriter();
 

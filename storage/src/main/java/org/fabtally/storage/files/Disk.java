@@ -1,6 +1,7 @@
 package org.fabtally.storage.files;
 
 import java.io.IOException;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
@@ -26,7 +27,8 @@ public final class Disk {
     private Disk() {}
 
     public static void syncDirectory(Path directory) throws IOException {
-        try (FileChannel channel = FileChannel.open(directory)) {
+        // Unlike the usual channel, this kind is not closed by an interrupt. Forcing it starts no thread.
+        try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(directory)) {
             channel.force(true);
         }
     }

@@ -1,8 +1,10 @@
 package org.fabtally.storage.journal;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.LongSupplier;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.core.Jvm;
@@ -20,6 +22,7 @@ import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Position;
 import org.fabtally.storage.window.RecordCodec;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -28,6 +31,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class SegmentWriter implements AutoCloseable {
     private static final int MAPPING_BYTES = 1 << 20;
+    /** Room for the headers and index tables that Chronicle puts between records. */
+    private static final int CHRONICLE_SLACK_BYTES = 80 << 10;
 
     static {
         System.setProperty("chronicle.analytics.disable", "true");
@@ -44,10 +49,15 @@ public final class SegmentWriter implements AutoCloseable {
     private final ExcerptAppender appender;
     private final ByteBuffer frame = ByteBuffer.allocate(Frame.HEADER_BYTES + Frame.PAYLOAD_BYTES_MAX);
     private final LongArrayList blocks = new LongArrayList();
+    private final byte[] piece = new byte[64 << 10];
     private final int term;
     private Logged logged;
     private long sequence;
     private long length;
+    /** Absent until the first record has made Chronicle create the file. */
+    private @Nullable RandomAccessFile reserving;
+
+    private long reserved;
 
     /** Begins the segment after the given position. */
     public SegmentWriter(Path journal, Position after, long startMs, Topology topology) throws IOException {
@@ -69,6 +79,8 @@ public final class SegmentWriter implements AutoCloseable {
             appender.singleThreadedCheckDisabled(true);
             append(Frame.BEGIN, new byte[0], 0, 0);
             logged = Logged.empty(new Segment(journal, number), startMs, after, topology);
+            reserving =
+                    new RandomAccessFile(directory.resolve(Segment.FILE_NAME).toFile(), "rw");
         } catch (IOException | RuntimeException | InternalError e) {
             if (opened != null) {
                 opened.close();
@@ -108,6 +120,7 @@ public final class SegmentWriter implements AutoCloseable {
 
     private long append(int kind, byte[] payload, int offset, int size) throws IOException {
         int total = Frame.write(frame, kind, term, sequence, payload, offset, size);
+        reserve(length + total + CHRONICLE_SLACK_BYTES);
         long at;
         try (DocumentContext document = appender.writingDocument()) {
             Bytes<?> bytes = document.wire().bytes();
@@ -117,7 +130,6 @@ public final class SegmentWriter implements AutoCloseable {
             bytes.write(frame.array(), Integer.BYTES, total - Integer.BYTES);
             bytes.writeOrderedInt(at, Frame.MAGIC);
         } catch (RuntimeException | InternalError e) {
-            // The JVM turns the SIGBUS of a mapping on a full disk into an InternalError.
             throw new IOException(Disk.reason(e), e);
         }
         sequence++;
@@ -125,13 +137,28 @@ public final class SegmentWriter implements AutoCloseable {
         return Frame.place(at, total);
     }
 
+    /**
+     * Makes the file system commit space before the mapping is touched. A write to a hole on a full disk would be a
+     * SIGBUS, which the JVM reports late or not at all; this way it is an error here.
+     */
+    private void reserve(long upTo) throws IOException {
+        while (reserving != null && reserved < upTo) {
+            reserving.seek(reserved);
+            int known = Math.max(0, reserving.read(piece));
+            Arrays.fill(piece, known, piece.length, (byte) 0);
+            reserving.seek(reserved);
+            reserving.write(piece);
+            reserved += piece.length;
+        }
+    }
+
     /** The segment stays open for reading. */
     @Override
     public void close() {
-        try {
+        try (RandomAccessFile file = reserving) {
             appender.close();
             queue.close();
-        } catch (RuntimeException | InternalError e) {
+        } catch (IOException | RuntimeException | InternalError e) {
             LoggerFactory.getLogger(SegmentWriter.class).debug("Chronicle did not close cleanly", e);
         }
     }

@@ -23,7 +23,7 @@ public record Contents(Checkpoint checkpoint, Index index, List<Logged> journal,
      * The newest state, which is known without reading anything.
      *
      * @param unstoredChanges those that the topology includes but the journal does not
-     * @param latest the last stored sweep, if this process recorded it
+     * @param latest the last stored sweep, if it is in memory
      * @param unstored a later sweep that is only served live
      */
     public record Present(
@@ -31,7 +31,12 @@ public record Contents(Checkpoint checkpoint, Index index, List<Logged> journal,
             long lastChangeMs,
             List<TopologyChange> unstoredChanges,
             @Nullable Latest latest,
-            @Nullable Sweep unstored) {}
+            @Nullable Sweep unstored) {
+
+        public Present withLatest(Latest stored) {
+            return new Present(topology, lastChangeMs, unstoredChanges, stored, unstored);
+        }
+    }
 
     /** @param qualities by group, the flags of each port's last reading, which the sweep lacks for a silent port */
     public record Latest(Sweep sweep, List<Quality[]> qualities) {}
