@@ -14,6 +14,9 @@ enum Commands {
     HISTORY,
     TOP,
     EXPORT,
+    IMPORT,
+    BACKUP,
+    VERIFY,
     CONFIG,
     COMPLETION;
 
@@ -31,6 +34,9 @@ enum Commands {
             case COMPLETION -> new CompletionCommand();
             case SWEEPS -> new SweepsCommand();
             case EXPORT -> new ExportCommand();
+            case IMPORT -> new ImportCommand();
+            case BACKUP -> new BackupCommand();
+            case VERIFY -> new VerifyCommand();
         };
     }
 

@@ -73,7 +73,7 @@ final class PortCells {
     private String name() {
         int cell = header.cellOf(Columns.NODE);
         String name =
-                cell == Header.ABSENT ? "" : CsvCell.original(csv.rawText(cell)).trim();
+                cell == Header.ABSENT ? "" : CsvCell.original(csv.rawText(cell)).strip();
         if (name.length() > NAME_CHARS_MAX) {
             throw refuse(
                     cell, "the name is longer than the limit of %d characters. Shorten it.".formatted(NAME_CHARS_MAX));

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.query.BackupQuery;
 import org.fabtally.agent.query.CountersQuery;
 import org.fabtally.agent.query.EventsQuery;
 import org.fabtally.agent.query.ExportQuery;
@@ -19,6 +20,7 @@ import org.fabtally.agent.query.StatusQuery;
 import org.fabtally.agent.query.SweepsQuery;
 import org.fabtally.agent.query.TopQuery;
 import org.fabtally.agent.query.TopologyQuery;
+import org.fabtally.agent.query.VerifyQuery;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.UsageException;
 
@@ -31,7 +33,9 @@ public enum Route {
     COUNTERS(Access.READ),
     HISTORY(Access.READ),
     TOP(Access.READ),
-    EXPORT(Access.READ);
+    EXPORT(Access.READ),
+    BACKUP(Access.CONTROL),
+    VERIFY(Access.CONTROL);
 
     /** Who may ask. */
     public enum Access {
@@ -59,6 +63,8 @@ public enum Route {
             case TOP -> new TopQuery();
             case SWEEPS -> new SweepsQuery();
             case EXPORT -> new ExportQuery();
+            case BACKUP -> new BackupQuery();
+            case VERIFY -> new VerifyQuery();
         };
     }
 

@@ -1,0 +1,39 @@
+package org.fabtally.agent.cli;
+
+import java.nio.file.Path;
+import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.service.Route;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "backup",
+        description = {
+            "Copy the history to a directory that opens as it is.",
+            "A running agent makes the copy itself and keeps recording, so its user must be able to write there."
+        },
+        footer = {
+            "  fabtally backup /backup/fabtally-2026-03-01",
+            "  fabtally verify --data /backup/fabtally-2026-03-01"
+        })
+final class BackupCommand extends QueryCommand {
+    @CommandLine.Parameters(paramLabel = "DIR", description = "An empty or new directory on this host.")
+    String directory = "";
+
+    @Mixin
+    FormatOption format = new FormatOption();
+
+    @Override
+    protected Route route() {
+        return Route.BACKUP;
+    }
+
+    @Override
+    protected void addTo(Parameters parameters) {
+        parameters.add(
+                "directory",
+                directory.isEmpty() ? "" : Path.of(directory).toAbsolutePath().toString());
+        format.addTo(parameters);
+    }
+}

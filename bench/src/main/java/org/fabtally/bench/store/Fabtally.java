@@ -1,0 +1,58 @@
+package org.fabtally.bench.store;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.fabtally.peers.PeerProcess;
+
+/** The real {@code ./fabtally}, on one data directory. */
+record Fabtally(Path directory) {
+    /** An agent that collects from the emulator while it is asked. */
+    record Agent(PeerProcess process, Loopback http) implements AutoCloseable {
+        @Override
+        public void close() {
+            try (process) {
+                process.terminate().successfulOut();
+            }
+        }
+    }
+
+    /** Returns the standard output of a command that must succeed. */
+    String run(String... words) {
+        return PeerProcess.run(command(words)).successfulOut();
+    }
+
+    /** Starts an agent on an emulation of the stored fabric, keeping all of the history however old. */
+    Agent startAgent() throws IOException, InterruptedException {
+        Path fabric = directory.resolveSibling(directory.getFileName() + ".topo");
+        if (!Files.exists(fabric)) {
+            Files.writeString(fabric, run("topology", "--format=ibnetdiscover"));
+        }
+        Loopback http = Loopback.onFreePort();
+        PeerProcess process = PeerProcess.start(command(
+                "run",
+                "--emulate=" + fabric,
+                "--listen=" + http.address(),
+                "--set=storage.raw_retention=100y",
+                "--set=storage.minute_retention=100y",
+                "--set=storage.hour_retention=100y"));
+        String liveSweeps =
+                Loopback.target("/api/v1/sweeps", "from", Instant.now().toString());
+        http.awaitListening(process);
+        while (http.json(liveSweeps).isEmpty()) {
+            Thread.sleep(Loopback.POLL_MS);
+        }
+        return new Agent(process, http);
+    }
+
+    private ProcessBuilder command(String... words) {
+        List<String> all =
+                new ArrayList<>(List.of(Folders.checkout().resolve("fabtally").toString()));
+        all.addAll(List.of(words));
+        all.add("--data=" + directory);
+        return new ProcessBuilder(all);
+    }
+}
