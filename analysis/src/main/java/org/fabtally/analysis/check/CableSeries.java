@@ -1,0 +1,206 @@
+package org.fabtally.analysis.check;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.fabtally.model.Counter;
+import org.fabtally.model.history.Readings;
+import org.fabtally.model.history.TimeRange;
+
+/**
+ * The readings of a suspect cable in which an error counter rose, and its drops. What a link counts while it trains,
+ * and the drops of a node's restart, are set aside here, so no rule mistakes them for a fault.
+ */
+final class CableSeries {
+    /** What one end counted between two times. */
+    record Row(int portId, long fromMs, long toMs, long[] counts) {
+        long count(Counter counter) {
+            return counts[counter.id()];
+        }
+    }
+
+    record Drop(long timeMs, long count) {}
+
+    private record Fall(int portId, long fromMs, long toMs, boolean afterGap) {}
+
+    /** Firmware, boot loader and driver may each take a host's link down once more. */
+    private static final int DROPS_PER_RESTART = 4;
+
+    private static final long BOOT_MS = 10 * Words.MINUTE_MS;
+    private static final long TRAINING_MS = 15_000;
+    private static final int ROWS_PER_PORT_MAX = 1500;
+    private static final long ROWS_MAX = 1_000_000;
+    private static final long[] STEPS_MS = {Words.MINUTE_MS, 10 * Words.MINUTE_MS, Words.HOUR_MS, Words.DAY_MS};
+
+    final Cable cable;
+
+    /** From the range's start or the last repair. */
+    final TimeRange range;
+
+    /** Oldest first. */
+    final List<Row> rows = new ArrayList<>();
+
+    /** Those that no restart explains, oldest first. */
+    final List<Drop> drops = new ArrayList<>();
+
+    private final List<Fall> falls = new ArrayList<>();
+    private long restartDrops;
+
+    private CableSeries(Cable cable, TimeRange range) {
+        this.cable = cable;
+        this.range = range;
+    }
+
+    static List<CableSeries> read(Scene scene, Collection<Cable> cables, long fromMs) {
+        Map<Long, List<CableSeries>> byStart = new TreeMap<>();
+        for (Cable cable : cables) {
+            long startMs = Math.max(fromMs, scene.marks.repairedMs(cable.a()));
+            if (startMs < scene.endMs()) {
+                byStart.computeIfAbsent(startMs, unused -> new ArrayList<>())
+                        .add(new CableSeries(cable, new TimeRange(startMs, scene.endMs())));
+            }
+        }
+        List<CableSeries> all = new ArrayList<>();
+        for (List<CableSeries> together : byStart.values()) {
+            fill(scene, together);
+            all.addAll(together);
+        }
+        all.forEach(series -> series.setAside(scene));
+        return all;
+    }
+
+    /** The finest step that keeps the work in bounds; zero for every reading. */
+    static long stepFor(long spanMs, long intervalMs, int ports) {
+        long rows = Math.min(ROWS_PER_PORT_MAX, Math.max(24, ROWS_MAX / Math.max(1, ports)));
+        if (spanMs / intervalMs <= rows) {
+            return 0;
+        }
+        for (long stepMs : STEPS_MS) {
+            if (spanMs / stepMs <= rows) {
+                return stepMs;
+            }
+        }
+        return Words.DAY_MS;
+    }
+
+    long restartDrops() {
+        return restartDrops;
+    }
+
+    private static void fill(Scene scene, List<CableSeries> together) {
+        TimeRange range = together.get(0).range;
+        Map<Integer, CableSeries> byPort = new HashMap<>();
+        BitSet ports = new BitSet();
+        for (CableSeries series : together) {
+            for (int id : series.cable.ends()) {
+                byPort.put(id, series);
+                ports.set(id);
+            }
+        }
+        long stepMs = stepFor(range.lengthMs(), scene.intervalMs, byPort.size());
+        List<Counter> counters = Counter.in(Scene.ERROR_COUNTERS);
+        long asked = Scene.ERROR_COUNTERS | Counter.TRANSMIT_PACKETS.bit();
+        TimeRange after = new TimeRange(range.fromMs() + 1, range.toMs());
+        try (Readings row = scene.history.readings(after, stepMs, ports, asked, false)) {
+            while (row.next()) {
+                CableSeries series = byPort.get(row.portId());
+                if (series != null && row.elapsedMs() > 0) {
+                    series.add(row, counters);
+                }
+            }
+        }
+    }
+
+    private void add(Readings row, List<Counter> counters) {
+        long[] counts = null;
+        for (Counter counter : counters) {
+            if (row.hasIncrease(counter) && row.increase(counter) != 0) {
+                counts = counts == null ? new long[Counter.COUNT] : counts;
+                counts[counter.id()] = Scene.capped(row.increase(counter));
+            }
+        }
+        long fromMs = row.timeMs() - row.elapsedMs();
+        if (counts != null) {
+            rows.add(new Row(row.portId(), fromMs, row.timeMs(), counts));
+        }
+        if ((row.quality().reset() & Counter.TRANSMIT_PACKETS.bit()) != 0) {
+            falls.add(new Fall(row.portId(), fromMs, row.timeMs(), row.quality().gap()));
+        }
+    }
+
+    private void setAside(Scene scene) {
+        List<LinkPast.Phase> phases = scene.past.phasesOf(cable);
+        List<Period> maintenance = scene.marks.pastMaintenance(cable.a());
+        List<Period> unsteady = new ArrayList<>(maintenance);
+        long trainingMs = Math.min(TRAINING_MS, scene.intervalMs);
+        List<Drop> seen = new ArrayList<>();
+        for (int i = 1; i < phases.size(); i++) {
+            LinkPast.Phase phase = phases.get(i);
+            if (phase.state() != LinkPast.State.ACTIVE && phase.toMs() >= range.fromMs() - trainingMs) {
+                long settledMs = phase.toMs() == Period.ONGOING ? phase.toMs() : phase.toMs() + trainingMs;
+                unsteady.add(new Period(phase.fromMs() - scene.intervalMs, false, settledMs));
+            }
+            if (phase.state() == LinkPast.State.DOWN
+                    && phases.get(i - 1).state().isUp()
+                    && phase.fromMs() > range.fromMs()) {
+                seen.add(new Drop(phase.fromMs(), 1));
+            }
+        }
+        drops.addAll(seen);
+        for (int id : cable.ends()) {
+            List<Drop> counted = new ArrayList<>();
+            for (Row row : rows) {
+                if (row.portId() == id && row.count(Counter.LINK_DOWNED) > 0) {
+                    counted.add(new Drop(row.toMs(), row.count(Counter.LINK_DOWNED)));
+                    unsteady.add(new Period(row.fromMs() + 1, false, row.toMs()));
+                }
+            }
+            if (sum(counted) > sum(drops)) {
+                drops.clear();
+                drops.addAll(counted);
+            }
+        }
+        drops.removeIf(drop -> maintenance.stream().anyMatch(period -> holds(period, drop.timeMs())));
+        long dropsBefore = sum(drops);
+        falls.stream().filter(this::isRestart).forEach(this::excuseDrops);
+        restartDrops = dropsBefore - sum(drops);
+        rows.removeIf(row ->
+                unsteady.stream().anyMatch(period -> holds(period, row.toMs()) || holds(period, row.fromMs() + 1)));
+        rows.sort(Comparator.comparingLong(Row::toMs));
+    }
+
+    /** Another tool's clear makes both ends fall together, and takes neither away. */
+    private boolean isRestart(Fall fall) {
+        return fall.afterGap()
+                || falls.stream()
+                        .noneMatch(other -> other.portId() != fall.portId()
+                                && other.fromMs() <= fall.toMs()
+                                && fall.fromMs() <= other.toMs());
+    }
+
+    private void excuseDrops(Fall restart) {
+        long left = DROPS_PER_RESTART;
+        for (int i = 0; i < drops.size() && left > 0; i++) {
+            Drop drop = drops.get(i);
+            if (drop.timeMs() >= restart.fromMs() - BOOT_MS && drop.timeMs() <= restart.toMs() + BOOT_MS) {
+                long excused = Math.min(left, drop.count());
+                left -= excused;
+                drops.set(i, new Drop(drop.timeMs(), drop.count() - excused));
+            }
+        }
+        drops.removeIf(drop -> drop.count() == 0);
+    }
+
+    private static boolean holds(Period period, long timeMs) {
+        return period.sinceMs() <= timeMs && timeMs <= period.untilMs();
+    }
+
+    static long sum(List<Drop> drops) {
+        return drops.stream().mapToLong(Drop::count).sum();
+    }
+}

@@ -1,0 +1,166 @@
+package org.fabtally.analysis.check;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import org.fabtally.analysis.check.BackPressure.Jam;
+import org.fabtally.analysis.wait.Detail;
+import org.fabtally.analysis.wait.WaitTicks;
+import org.fabtally.model.Counter;
+import org.fabtally.model.Topology;
+import org.fabtally.model.history.Readings;
+import org.fabtally.model.history.TimeRange;
+
+/** Ports that wait for much of their time. Each jam is one finding, at the port where it starts. */
+final class Congestion {
+    private static final long WINDOW_MS = 10 * Words.MINUTE_MS;
+
+    /** Short bursts of waiting are everyday life, so two sweeps must show this much more than ten minutes. */
+    private static final double BURST_FACTOR = 2.5;
+
+    private static final int PAST_WINDOWS_MAX = 12;
+    private static final Counter WAIT = Counter.TRANSMIT_WAIT;
+
+    private record Spell(int portId, TimeRange window, double share) {}
+
+    private final Scene scene;
+    private final Sheet sheet;
+    private final double threshold;
+    private final BitSet explained = new BitSet();
+    private int followed;
+
+    Congestion(Scene scene, Sheet sheet) {
+        this.scene = scene;
+        this.sheet = sheet;
+        this.threshold = scene.settings.congestedShare();
+    }
+
+    void find() {
+        long endMs = scene.endMs();
+        long fromMs = scene.range.fromMs();
+        judge(new TimeRange(Math.max(fromMs, endMs - WINDOW_MS), endMs), threshold, Period.ONGOING);
+        long burstFromMs = Math.min(endMs, scene.sweepsAgoMs(2));
+        if (burstFromMs > Math.max(fromMs, endMs - WINDOW_MS)) {
+            judge(new TimeRange(burstFromMs, endMs), Math.min(0.9, BURST_FACTOR * threshold), Period.ONGOING);
+        }
+        if (scene.withEnded && scene.range.lengthMs() > WINDOW_MS) {
+            findEnded();
+        }
+    }
+
+    /** The ports whose waiting over the whole range could fill this share of a window. */
+    private BitSet suspects(long windowMs, double share) {
+        BitSet suspects = new BitSet();
+        for (Cable cable : scene.cables) {
+            for (int id : cable.ends()) {
+                long ticks = scene.increase(id, WAIT);
+                if (ticks > 0
+                        && scene.waitShare(id, ticks, Math.min(windowMs, scene.increases.elapsedMs(id))) >= share) {
+                    suspects.set(id);
+                }
+            }
+        }
+        return suspects;
+    }
+
+    private void judge(TimeRange window, double share, long untilMs) {
+        // A port's own readings may lie a little closer together than the window's ends.
+        BitSet suspects = suspects(window.lengthMs(), share / 3);
+        if (suspects.isEmpty()) {
+            return;
+        }
+        BackPressure pressure = new BackPressure(scene, window, share, suspects);
+        for (Jam jam : pressure.jams()) {
+            if (!explained.get(jam.root()) && !explained.get(jam.loudest())) {
+                sheet.symptoms.add(describe(pressure, jam, untilMs));
+            }
+            explained.set(jam.root());
+            jam.victims().forEach(explained::set);
+        }
+    }
+
+    private void findEnded() {
+        BitSet suspects = suspects(WINDOW_MS, threshold);
+        suspects.andNot(explained);
+        if (suspects.isEmpty()) {
+            return;
+        }
+        long stepMs = Math.max(
+                WINDOW_MS, CableSeries.stepFor(scene.range.lengthMs(), scene.intervalMs, suspects.cardinality()));
+        List<Spell> spells = new ArrayList<>();
+        long[] lastMs = new long[scene.topology.portCount()];
+        TimeRange after = new TimeRange(scene.range.fromMs() + 1, scene.endMs());
+        try (Readings row = scene.history.readings(after, stepMs, suspects, WAIT.bit(), false)) {
+            while (row.next()) {
+                double share = shareOf(row);
+                if (share >= threshold * (row.elapsedMs() < WINDOW_MS / 2 ? BURST_FACTOR : 1)) {
+                    long startMs = Math.max(scene.range.fromMs(), row.timeMs() - row.elapsedMs());
+                    spells.add(new Spell(row.portId(), new TimeRange(startMs, row.timeMs()), share));
+                    lastMs[row.portId()] = row.timeMs();
+                }
+            }
+        }
+        spells.sort(Comparator.comparingDouble(Spell::share).reversed());
+        int windows = 0;
+        for (Spell spell : spells) {
+            if (!explained.get(spell.portId()) && windows++ < PAST_WINDOWS_MAX) {
+                judge(spell.window(), threshold, lastMs[spell.portId()]);
+                explained.set(spell.portId());
+            }
+        }
+    }
+
+    private double shareOf(Readings row) {
+        return row.hasIncrease(WAIT) ? scene.waitShare(row.portId(), row.increase(WAIT), row.elapsedMs()) : 0;
+    }
+
+    private Finding describe(BackPressure pressure, Jam jam, long untilMs) {
+        int root = jam.root();
+        int peerId = scene.peerOf(root);
+        String farNode = peerId == Topology.NO_PORT ? "the far end" : scene.topology.nameOf(scene.guidOf(peerId));
+        String advice = switch (jam.reason()) {
+            case RECEIVER ->
+                farNode + " takes data more slowly than it is sent. Find the job that sends to it, and look at"
+                        + " that host's load and the width of its PCIe slot. The victims' cables are sound.";
+            case FULL ->
+                "More is sent this way than the link carries. Spread the senders or the routes, or add a cable."
+                        + " The victims' cables are sound.";
+            case UNEXPLAINED ->
+                "Ports wait for " + farNode + ", though none of its exits is full or held up alone. Look at"
+                        + " its traffic with 'fabtally top', and at the routing for credit loops.";
+        };
+        Draft draft = scene.draft(Kind.CONGESTED, Severity.WARNING)
+                .onCable(root)
+                .weighing(pressure.waitOf(jam.loudest()))
+                .saying("Back-pressure starts at " + scene.cableLabel(root), advice);
+        String waited = pressure.waitOf(root) == 0
+                ? ""
+                : " waited for " + Words.percent(pressure.waitOf(root)) + " of the time and";
+        draft.evidence("Over %s, %s%s was %s used."
+                .formatted(
+                        Words.span(pressure.window.lengthMs()),
+                        scene.label(root),
+                        waited,
+                        Words.percent(pressure.loadOf(root))));
+        if (!jam.victims().isEmpty()) {
+            jam.victims().forEach(draft::concerning);
+            draft.evidence("Held up behind it, for up to %s of the time: %s."
+                    .formatted(
+                            Words.percent(pressure.waitOf(jam.victims().get(0))),
+                            Words.some(jam.victims().stream().map(scene::label).toList())));
+        }
+        if (scene.ticks.basis(scene.guidOf(jam.loudest())) == WaitTicks.Basis.SETTING) {
+            draft.evidence("Shares of time are approximate: the device does not tell the length of its tick.");
+        }
+        Clues clues = new Clues(scene, root);
+        clues.addTo(draft, Detail.Group.DISCARDS);
+        clues.leading(Detail.Group.VL_WAIT)
+                .ifPresent(lane -> draft.evidence("Most of the waiting is in " + lane.label() + "."));
+        Period period = followed++ < Onset.FOLLOWED_MAX
+                ? new Onset(scene, jam.loudest(), WAIT.bit(), row -> shareOf(row) >= threshold)
+                        .before(pressure.window.toMs())
+                : Period.since(pressure.window.fromMs(), true);
+        return draft.during(period.until(untilMs));
+    }
+}

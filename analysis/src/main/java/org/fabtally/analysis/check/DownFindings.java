@@ -1,0 +1,151 @@
+package org.fabtally.analysis.check;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.fabtally.analysis.check.LinkPast.Phase;
+import org.fabtally.analysis.check.LinkPast.State;
+import org.fabtally.model.PortState;
+
+/** Cables that have had a link and now carry nothing. A port that was never seen cabled is no finding. */
+final class DownFindings {
+    static final String OR_DECLARE = " If it is meant to be so, run 'fabtally mark down' on it.";
+
+    /** A subnet manager needs a sweep or two of its own to make a link active. */
+    private static final long ACTIVATION_MS = Words.MINUTE_MS;
+
+    private static final int INACTIVE_LISTED_MAX = 4;
+
+    private final Scene scene;
+    private final Sheet sheet;
+
+    DownFindings(Scene scene, Sheet sheet) {
+        this.scene = scene;
+        this.sheet = sheet;
+    }
+
+    void find(LostNodes lost) {
+        List<Cable> inactive = new ArrayList<>();
+        for (Cable cable : scene.cables) {
+            State state = scene.stateOf(cable);
+            if (scene.withEnded && scene.joinsSwitches(cable) && scene.past.hasChanged(cable)) {
+                findEndedOutage(cable);
+            }
+            if (state == State.ACTIVE
+                    || !cable.hasFarEnd()
+                    || lost.explains(cable)
+                    || scene.isAggregationNode(cable.b())) {
+                continue;
+            }
+            if (state == State.DOWN) {
+                file(cable, down(cable));
+            } else if (state == State.INACTIVE && isStuck(cable)) {
+                inactive.add(cable);
+            }
+        }
+        if (inactive.size() > INACTIVE_LISTED_MAX) {
+            sheet.symptoms.add(manyInactive(inactive));
+        } else {
+            inactive.forEach(cable -> file(cable, inactive(cable)));
+        }
+    }
+
+    private void file(Cable cable, Finding finding) {
+        (Outage.mayBeReboot(scene, cable) ? sheet.pending : sheet.symptoms).add(finding);
+    }
+
+    private Period periodOf(Cable cable) {
+        return scene.past.since(Outage.inactiveSinceMs(scene.past.phasesOf(cable)));
+    }
+
+    private Finding down(Cable cable) {
+        String name = scene.cableLabel(cable.a());
+        for (int id : cable.ends()) {
+            if (scene.port(id).state() == PortState.DISABLED) {
+                return scene.draft(Kind.DOWN, Severity.WARNING)
+                        .onCable(cable.a())
+                        .saying("The link " + name + " is disabled", "Enable the port with ibportstate." + OR_DECLARE)
+                        .evidence(scene.label(id) + " was switched off by a person or a tool.")
+                        .during(periodOf(cable));
+            }
+        }
+        boolean farNodeLives = scene.isSeen(scene.guidOf(cable.b()));
+        String farNode = scene.topology.nameOf(scene.guidOf(cable.b()));
+        return scene.draft(Kind.DOWN, farNodeLives ? Severity.CRITICAL : Severity.WARNING)
+                .onCable(cable.a())
+                .saying(
+                        "The link " + name + " is down",
+                        (farNodeLives
+                                        ? "Reseat the cable at both ends, or replace it."
+                                        : "See whether " + farNode + " is on and its driver loaded; if so, reseat or"
+                                                + " replace the cable.")
+                                + OR_DECLARE)
+                .evidence(
+                        farNodeLives
+                                ? "Both nodes are still reached by other cables, so the fault is in this one."
+                                : "From the fabric, a host that is off and a pulled cable look the same.")
+                .during(periodOf(cable));
+    }
+
+    private boolean isStuck(Cable cable) {
+        List<Phase> phases = scene.past.phasesOf(cable);
+        long sinceMs = phases.get(phases.size() - 1).fromMs();
+        return scene.past.since(sinceMs).orEarlier() || scene.endMs() - sinceMs >= ACTIVATION_MS;
+    }
+
+    private Finding inactive(Cable cable) {
+        return scene.draft(Kind.DOWN, Severity.WARNING)
+                .onCable(cable.a())
+                .saying(
+                        "The link " + scene.cableLabel(cable.a()) + " is up but not active",
+                        "The cable works, but no subnet manager has configured the link. Look in its log for these"
+                                + " ports.")
+                .during(periodOf(cable));
+    }
+
+    private Finding manyInactive(List<Cable> cables) {
+        Draft draft = scene.draft(Kind.DOWN, Severity.CRITICAL)
+                .saying(
+                        Words.count(cables.size(), "link") + " are up but not active",
+                        "See with sminfo whether a subnet manager runs, and look in its log.")
+                .evidence("They are at "
+                        + Words.some(cables.stream()
+                                .map(cable -> scene.label(cable.a()))
+                                .toList()) + ".");
+        cables.forEach(cable -> draft.naming(scene.port(cable.a()).key()).concerning(cable.a()));
+        return draft.during(periodOf(cables.get(0)));
+    }
+
+    /** The longest one. A host's link that came back is left alone, since a host may be off for any length of time. */
+    private void findEndedOutage(Cable cable) {
+        long fromMs = Math.max(scene.range.fromMs(), scene.marks.repairedMs(cable.a()));
+        Phase longest = null;
+        for (Phase phase : scene.past.phasesOf(cable)) {
+            long lengthMs = phase.toMs() - phase.fromMs();
+            if (phase.state() == State.DOWN
+                    && phase.toMs() != Period.ONGOING
+                    && phase.toMs() > fromMs
+                    && lengthMs >= (longest == null ? ACTIVATION_MS : longest.toMs() - longest.fromMs())
+                    && !isExplained(cable, phase)) {
+                longest = phase;
+            }
+        }
+        if (longest != null) {
+            sheet.symptoms.add(scene.draft(Kind.DOWN, Severity.WARNING)
+                    .onCable(cable.a())
+                    .saying(
+                            "The link %s was down for %s"
+                                    .formatted(
+                                            scene.cableLabel(cable.a()), Words.span(longest.toMs() - longest.fromMs())),
+                            "It came back. If nobody worked on it, reseat the cable.")
+                    .during(new Period(longest.fromMs(), false, longest.toMs())));
+        }
+    }
+
+    private boolean isExplained(Cable cable, Phase outage) {
+        List<Period> reasons = new ArrayList<>(scene.marks.pastMaintenance(cable.a()));
+        for (int id : cable.ends()) {
+            reasons.addAll(scene.past.absencesOf(scene.guidOf(id)));
+        }
+        return reasons.stream().anyMatch(away -> away.sinceMs() < outage.toMs() && outage.fromMs() < away.untilMs());
+    }
+}

@@ -1,0 +1,181 @@
+package org.fabtally.analysis.check;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.fabtally.analysis.wait.WaitTicks;
+import org.fabtally.model.Counter;
+import org.fabtally.model.LinkRate;
+import org.fabtally.model.Node;
+import org.fabtally.model.Port;
+import org.fabtally.model.SweepInfo;
+import org.fabtally.model.Topology;
+import org.fabtally.model.history.History;
+import org.fabtally.model.history.Increases;
+import org.fabtally.model.history.TimeRange;
+import org.fabtally.model.history.Totals;
+
+/** What one check knows of every port, from two look-ups and the topology's past. Series are read only for suspects. */
+final class Scene {
+    static final long ERROR_COUNTERS = ErrorRule.BITS | Counter.LINK_DOWNED.bit();
+
+    private static final int INTERVALS_SEARCHED = 10;
+
+    final History history;
+    final CheckSettings settings;
+
+    /** The range asked for, cut to what is stored. */
+    final TimeRange range;
+
+    /** Whether what ended within the range counts too. */
+    final boolean withEnded;
+
+    final Topology topology;
+    final List<Cable> cables = new ArrayList<>();
+    final Increases increases;
+    final Totals totals;
+    final LinkPast past;
+    final MarkIndex marks;
+    final WaitTicks ticks;
+    final long intervalMs;
+
+    /** Oldest first; empty where only coarser tiers are left. */
+    final List<SweepInfo> lastSweeps = new ArrayList<>();
+
+    private final BitSet onSwitch = new BitSet();
+    private final int[] peerIds;
+
+    Scene(History history, CheckSettings settings, TimeRange range, long marksAtMs, boolean withEnded) {
+        this.history = history;
+        this.settings = settings;
+        this.range = range;
+        this.withEnded = withEnded;
+        topology = history.topologyAt(range.toMs());
+        BitSet all = new BitSet();
+        all.set(0, topology.portCount());
+        long counters = ERROR_COUNTERS | Counter.TRANSMIT_WAIT.bit();
+        increases = history.increases(range, all, counters);
+        totals = history.totalsAt(range.toMs(), all, counters);
+        past = new LinkPast(topology, history.topologyChanges(new TimeRange(0, range.toMs())));
+        marks = new MarkIndex(topology, settings.marks(), marksAtMs);
+        ticks = settings.details().waitTicks(settings.assumedBytesPerTick());
+        intervalMs = findLastSweeps();
+        peerIds = new int[topology.portCount()];
+        findCables();
+    }
+
+    long endMs() {
+        return range.toMs();
+    }
+
+    Port port(int portId) {
+        return topology.port(portId);
+    }
+
+    long guidOf(int portId) {
+        return port(portId).key().guid();
+    }
+
+    int peerOf(int portId) {
+        return peerIds[portId];
+    }
+
+    boolean isOnSwitch(int portId) {
+        return onSwitch.get(portId);
+    }
+
+    boolean joinsSwitches(Cable cable) {
+        return cable.hasFarEnd() && isOnSwitch(cable.b());
+    }
+
+    boolean isSeen(long guid) {
+        Node node = topology.node(guid);
+        return node != null && node.seen();
+    }
+
+    /** A switch's built-in engine for reductions shows as an adapter, but has no cable and no host. */
+    boolean isAggregationNode(int portId) {
+        Node node = topology.node(guidOf(portId));
+        return node != null && !node.isSwitch() && node.description().contains("Aggregation Node");
+    }
+
+    String label(int portId) {
+        return topology.labelOf(port(portId).key());
+    }
+
+    /** Such as {@code leaf1 port 3 to cn003 port 1}, starting at the given end. */
+    String cableLabel(int portId) {
+        return label(portId) + (peerOf(portId) == Topology.NO_PORT ? "" : " to " + label(peerOf(portId)));
+    }
+
+    LinkPast.State stateOf(Cable cable) {
+        return LinkPast.stateOf(
+                port(cable.a()).state(),
+                port(cable.hasFarEnd() ? cable.b() : cable.a()).state());
+    }
+
+    LinkRate rateAt(int portId) {
+        return LinkPast.rateOf(port(portId), port(peerOf(portId) == Topology.NO_PORT ? portId : peerOf(portId)));
+    }
+
+    /** Zero where the port has nothing to compare. */
+    long increase(int portId, Counter counter) {
+        return increases.has(portId, counter) ? capped(increases.increase(portId, counter)) : 0;
+    }
+
+    /** The share of its time that a port had data to send and no credit for it. */
+    double waitShare(int portId, long waited, long elapsedMs) {
+        return ticks.share(guidOf(portId), rateAt(portId), waited, elapsedMs)
+                .map(WaitTicks.Share::value)
+                .orElse(0.0);
+    }
+
+    /** The start of the sweep that lies so many before the last. */
+    long sweepsAgoMs(int sweeps) {
+        int index = lastSweeps.size() - 1 - sweeps;
+        return index >= 0 ? lastSweeps.get(index).timeMs() : totals.timeMs() - sweeps * intervalMs;
+    }
+
+    Draft draft(Kind kind, Severity severity) {
+        return new Draft(topology, kind, severity);
+    }
+
+    /** Keeps sums of unsigned counts from overflowing; nothing that large is judged differently. */
+    static long capped(long unsigned) {
+        return unsigned < 0 ? 1L << 50 : Math.min(unsigned, 1L << 50);
+    }
+
+    private long findLastSweeps() {
+        long lastMs = totals.timeMs();
+        history.sweeps(new TimeRange(lastMs, lastMs), lastSweeps::add);
+        long spacingMs = Math.max(1, totals.resolutionMs());
+        if (!lastSweeps.isEmpty()) {
+            SweepInfo last = lastSweeps.remove(0);
+            spacingMs = Math.max(spacingMs, Math.max(last.intervalMs(), last.durationMicros() / 1000));
+            history.sweeps(
+                    new TimeRange(Math.max(0, lastMs - INTERVALS_SEARCHED * spacingMs), lastMs), lastSweeps::add);
+        }
+        return spacingMs;
+    }
+
+    private void findCables() {
+        for (int id = 0; id < peerIds.length; id++) {
+            Node node = topology.node(guidOf(id));
+            onSwitch.set(id, node != null && node.isSwitch());
+            peerIds[id] = topology.peerIdOf(id);
+        }
+        for (int id = 0; id < peerIds.length; id++) {
+            int peerId = peerIds[id];
+            if (peerId > id) {
+                cables.add(isOnSwitch(peerId) && !isOnSwitch(id) ? new Cable(peerId, id) : new Cable(id, peerId));
+            } else if (peerId == Topology.NO_PORT && isReadAlone(id)) {
+                cables.add(new Cable(id, peerId));
+            }
+        }
+    }
+
+    private boolean isReadAlone(int portId) {
+        Port port = port(portId);
+        return port.key().number() != 0 && port.state().isLinkUp() && totals.readAtMs(portId) != 0;
+    }
+}
