@@ -39,7 +39,7 @@ final class TargetOptions {
         Path directory = local.directory(terminal);
         if (!SocketClient.ask(directory, route.label(), parameters, answer)) {
             refuseWrongTimes(parameters);
-            StoppedDirectory.ask(directory, route, parameters, answer);
+            StoppedDirectory.ask(directory, () -> local.settings(terminal), route, parameters, answer);
         }
     }
 

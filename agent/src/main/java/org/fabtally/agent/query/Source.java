@@ -3,7 +3,9 @@ package org.fabtally.agent.query;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.fabtally.agent.collect.CollectorStatus;
+import org.fabtally.agent.settings.Settings;
 import org.fabtally.analysis.wait.DetailBook;
 import org.fabtally.model.history.History;
 import org.fabtally.model.history.Shelf;
@@ -13,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What queries are answered from.
  *
+ * @param settings the agent's; without one, the command's, read only when asked for
  * @param agent absent when no agent holds the directory
  */
 public record Source(
         Path directory,
         Store store,
         InstantSource clock,
+        Supplier<Settings> settings,
         @Nullable LiveAgent agent) {
     /** The agent that a query runs in. Any thread may ask. */
     public interface LiveAgent {

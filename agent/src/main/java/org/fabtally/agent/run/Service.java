@@ -39,7 +39,7 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
     private volatile Optional<String> storageTrouble = Optional.empty();
 
     Service(Settings settings, Store store, LongSupplier logLinesDropped) {
-        this.source = new Source(settings.dataDirectory(), store, InstantSource.system(), this);
+        this.source = new Source(settings.dataDirectory(), store, InstantSource.system(), () -> settings, this);
         this.logLinesDropped = logLinesDropped;
         this.details = () -> DetailBook.readFrom(store.shelf());
         long intervalMs = settings.duration(Setting.INTERVAL).toMillis();

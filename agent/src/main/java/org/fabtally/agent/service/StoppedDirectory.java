@@ -6,10 +6,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.client.SocketClient;
 import org.fabtally.agent.query.Source;
+import org.fabtally.agent.settings.Settings;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.storage.DirectoryInUseException;
 import org.fabtally.storage.Store;
@@ -29,7 +31,9 @@ public final class StoppedDirectory {
 
     private StoppedDirectory() {}
 
-    public static void ask(Path directory, Route route, Parameters parameters, Answer answer) throws IOException {
+    public static void ask(
+            Path directory, Supplier<Settings> settings, Route route, Parameters parameters, Answer answer)
+            throws IOException {
         if (Files.notExists(directory)) {
             throw new FabtallyException(("There is no history at %s. Start collecting with 'fabtally run', or name"
                             + " another directory with --data or --fabric.")
@@ -51,7 +55,7 @@ public final class StoppedDirectory {
                 continue;
             }
             try (Store store = opened) {
-                route.answer(new Source(directory, store, InstantSource.system(), null), parameters, answer);
+                route.answer(new Source(directory, store, InstantSource.system(), settings, null), parameters, answer);
                 return;
             }
         } while (!SocketClient.ask(directory, route.label(), parameters, answer));
