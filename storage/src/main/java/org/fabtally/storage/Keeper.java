@@ -190,6 +190,10 @@ final class Keeper {
         for (int left = holdings.contents().sealedCount(); left > 0; left--) {
             Logged logged = holdings.contents().journal().get(0);
             Disk.requireSpace(layout.root(), logged.bytes());
+            if (!logged.segment().hasFailedSync()) {
+                // Part of a window can reach the disk early, and must not then outlive its sweeps in a power cut.
+                logged.segment().sync(logged.bytes());
+            }
             Span span =
                     logged.rows().isEmpty() ? null : archive.add(new JournalWindow(logged, archive::window), holdings);
             Checkpoint checkpoint = archive.catalogue()

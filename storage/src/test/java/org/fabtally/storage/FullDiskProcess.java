@@ -40,6 +40,13 @@ final class FullDiskProcess {
         scenes.pausesAndResumes();
         scenes.startsOnAFullDisk();
         scenes.survivesTheDiskFillingInMidWrite();
+        assertThat(new ProcessBuilder("mount", "-o", "remount,bind,ro", arguments[0])
+                        .inheritIO()
+                        .start()
+                        .waitFor())
+                .isZero();
+        scenes.checkStopped();
+        assertThatThrownBy(() -> Store.open(scenes.data, SETTINGS)).hasMessageContaining("Read-only file system");
         System.out.println("passed");
     }
 

@@ -1,5 +1,6 @@
 package org.fabtally.storage;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -29,6 +30,7 @@ class FullDiskTest {
         assumeTrue(works(wrapper), "'unshare -rm' cannot mount a tmpfs here");
         try (Child child = new Child(wrapper, scratch, FullDiskProcess.class, mount.toString())) {
             child.await("passed");
+            assertThat(child.transcript().lines()).allMatch(line -> line.matches("passed|ERROR Keeper: .*"));
         }
     }
 

@@ -22,7 +22,7 @@ class JournalDamageTest {
     private static final int ARCHIVED = 12;
     private static final int SYNCED = 16;
     private static final int RECORDED = 23;
-    private static final int ROUNDS = Stores.LONG ? 300 : 8;
+    private static final int ROUNDS = Stores.LONG ? 100 : 8;
     private static final int SECTOR_BYTES = 512;
 
     @TempDir

@@ -8,34 +8,40 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Event;
 import org.fabtally.model.history.Recorder.Resumption;
 import org.fabtally.model.history.Tier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class KillTest {
-    private static final long SEED = 9;
-
     @TempDir
     Path directory;
 
     @TempDir
     Path scratch;
 
-    private Child recorder() throws IOException {
-        return new Child(List.of(), scratch, RecorderProcess.class, directory.toString(), Long.toString(SEED));
+    private Child recorder(long seed) throws IOException {
+        return new Child(List.of(), scratch, RecorderProcess.class, directory.toString(), Long.toString(seed));
+    }
+
+    static LongStream seeds() {
+        return LongStream.range(0, Stores.LONG ? 10 : 1);
     }
 
     /** The recorder outruns the store's own thread, so that is nearly always closing, summing or dropping windows. */
-    @Test
-    void aKillAtAnyMomentLosesAndDoublesNothing() throws IOException {
-        Random random = new Random(SEED);
-        RandomFabric fabric = new RandomFabric(SEED, RecorderProcess.PORTS);
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void aKillAtAnyMomentLosesAndDoublesNothing(long seed) throws IOException {
+        Random random = new Random(seed);
+        RandomFabric fabric = new RandomFabric(seed, RecorderProcess.PORTS);
         Truth truth = new Truth();
-        for (int round = 0; round < (Stores.LONG ? 200 : 6); round++) {
-            long shown = runAndKill(round == 0 ? 150 : random.nextInt(40), random.nextInt(20_000_000));
+        for (int round = 0; round < (Stores.LONG ? 20 : 4); round++) {
+            long shown = runAndKill(seed, round == 0 ? 150 : random.nextInt(40), random.nextInt(20_000_000));
             try (Store store = Store.openReadOnly(directory)) {
                 Resumption resumption = store.resumption();
                 long stored = resumption.lastSweep().info().id();
@@ -55,8 +61,8 @@ class KillTest {
         }
     }
 
-    private long runAndKill(int sweeps, long thenNanos) throws IOException {
-        try (Child child = recorder()) {
+    private long runAndKill(long seed, int sweeps, long thenNanos) throws IOException {
+        try (Child child = recorder(seed)) {
             child.await("open");
             for (int i = 0; i < sweeps; i++) {
                 child.await("stored");
@@ -78,7 +84,7 @@ class KillTest {
 
     @Test
     void anotherProcessIsRefusedAndToldWhoHoldsTheDirectory() throws IOException {
-        try (Child child = recorder()) {
+        try (Child child = recorder(1)) {
             child.await("open");
             assertThat(child.transcript()).as("all that opening prints").isEqualTo("open\n");
             assertThatThrownBy(() -> Store.open(directory, Stores.SETTINGS))

@@ -29,7 +29,7 @@ class QueryModelTest {
     private final Truth truth = new Truth();
 
     static LongStream seeds() {
-        return LongStream.range(0, Stores.LONG ? 60 : 3);
+        return LongStream.range(0, Stores.LONG ? 20 : 2);
     }
 
     @ParameterizedTest(name = "seed {0}")

@@ -137,7 +137,9 @@ final class RandomFabric {
     private long[] increases(int port) {
         long[] increases = new long[Counter.COUNT];
         for (int way = 0; way < 2; way++) {
-            long bytes = (long) (level[port ^ way % (port < ports - 1 ? 2 : 1)] * (1 + random.nextDouble() / 50)) * 4;
+            int sender = port < ports - 1 ? port ^ way : port;
+            long words = Math.round(level[sender] * (1 + random.nextDouble() / 50));
+            long bytes = words * 4;
             increases[Counter.TRANSMIT_DATA_BYTES.id() + way] = bytes + (random.nextInt(400) == 0 ? 1 : 0);
             long multicast = random.nextInt(20) == 0 ? 1 : 0;
             increases[Counter.TRANSMIT_PACKETS.id() + way] = bytes / 2000 + multicast;

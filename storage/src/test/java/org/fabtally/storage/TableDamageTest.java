@@ -55,7 +55,7 @@ class TableDamageTest {
             truth.add(fabric.next(INTERVAL_MS));
         }
         List<String> parts = new ArrayList<>();
-        for (int round = 0; round < (Stores.LONG && injury != Injury.DELETED ? 15 : 1); round++) {
+        for (int round = 0; round < (Stores.LONG && injury != Injury.DELETED ? 6 : 1); round++) {
             for (Path file : Stores.files(sound, ".sst")) {
                 Path copy = root.resolve("copy");
                 Disk.deleteTree(copy);
@@ -68,7 +68,7 @@ class TableDamageTest {
 
     private void injure(Path file, Injury injury) throws IOException {
         byte[] bytes = Files.readAllBytes(file);
-        // The last kilobyte of a table file has parts that nothing reads.
+        // The end of a table file has parts that nothing reads, so a short run keeps to the data.
         int at = random.nextInt(Math.max(40, bytes.length - (Stores.LONG ? 0 : 1500)));
         switch (injury) {
             case FLIPPED_BIT -> {

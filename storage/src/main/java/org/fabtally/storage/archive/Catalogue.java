@@ -65,7 +65,9 @@ public final class Catalogue {
 
     public List<TopologyChange> changes(long afterMs, long toMs, Checkpoint known) {
         List<TopologyChange> changes = new ArrayList<>();
-        scan(Keys.timed(Keys.CHANGE, afterMs, -1), toMs, known, in -> changes.add(TopologyCodec.read(in)));
+        if (afterMs < known.lastChangeMs()) {
+            scan(Keys.timed(Keys.CHANGE, afterMs, -1), toMs, known, in -> changes.add(TopologyCodec.read(in)));
+        }
         return changes;
     }
 
@@ -234,7 +236,7 @@ public final class Catalogue {
                                 .mapToObj(topology::port)
                                 .toList());
                 put(Keys.SNAPSHOT, whole, batch);
-                changed = whole.nodes().size() + whole.ports().size();
+                changed = (long) whole.nodes().size() + whole.ports().size();
             }
         }
 

@@ -34,6 +34,7 @@ final class Database implements AutoCloseable {
     private static final long POLL_NANOS = 500_000;
     private static final int PAGE_BYTES = 256 << 10;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Item(byte[] key, byte[] value) {}
 
     interface Call<T> {

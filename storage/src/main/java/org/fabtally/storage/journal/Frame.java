@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * | magic | CRC-32C | length | kind | term | sequence | payload
  * </pre>
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Frame(int kind, int term, long sequence, byte[] payload) {
     static final int BEGIN = 0;
     static final int BLOCK = 1;
@@ -27,11 +28,11 @@ record Frame(int kind, int term, long sequence, byte[] payload) {
     private static final int CHECKED_FROM = 8;
 
     /** Fills the buffer from its start, and returns the frame's length. */
-    static int write(ByteBuffer frame, int kind, int term, long sequence, byte[] payload, int offset, int length) {
+    static int write(byte[] buffer, int kind, int term, long sequence, byte[] payload, int offset, int length) {
         int total = HEADER_BYTES + length;
-        frame.clear().order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer frame = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN);
         frame.putInt(MAGIC).putInt(0).putInt(total).putInt(kind).putInt(term).putLong(sequence);
-        frame.put(payload, offset, length).putInt(4, checksum(frame.array(), 0, total));
+        frame.put(payload, offset, length).putInt(4, checksum(buffer, 0, total));
         return total;
     }
 

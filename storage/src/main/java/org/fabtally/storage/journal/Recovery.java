@@ -51,7 +51,7 @@ public final class Recovery {
     }
 
     private boolean replay(Segment segment, Path file) throws IOException {
-        byte[] bytes = Files.readAllBytes(file);
+        byte[] bytes = contentOf(file);
         Logged log = Logged.empty(segment, lastMs, end, topology);
         long sequence = end.sequence();
         LongArrayList blocks = new LongArrayList();
@@ -89,6 +89,16 @@ public final class Recovery {
         end = log.end();
         lastMs = log.lastMs();
         return true;
+    }
+
+    /** A bad sector must not keep the agent from starting. */
+    private byte[] contentOf(Path file) {
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            damage = damage != null ? damage : file + " cannot be read: " + Disk.reason(e);
+            return new byte[0];
+        }
     }
 
     private void noteLostSweeps(byte[] bytes, int from) {

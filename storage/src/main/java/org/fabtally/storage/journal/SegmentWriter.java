@@ -2,16 +2,18 @@ package org.fabtally.storage.journal;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.LongSupplier;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.core.Jvm;
+import net.openhft.chronicle.core.io.Closeable;
 import net.openhft.chronicle.core.onoes.ExceptionHandler;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.queue.RollCycles;
+import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
 import org.agrona.collections.LongArrayList;
@@ -22,7 +24,6 @@ import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Position;
 import org.fabtally.storage.window.RecordCodec;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -31,6 +32,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class SegmentWriter implements AutoCloseable {
     private static final int MAPPING_BYTES = 1 << 20;
+    /** Written out beforehand, for the reason that {@link #reserve} gives. */
+    private static final int METADATA_BYTES = 64 << 10;
     /** Room for the headers and index tables that Chronicle puts between records. */
     private static final int CHRONICLE_SLACK_BYTES = 80 << 10;
 
@@ -47,16 +50,14 @@ public final class SegmentWriter implements AutoCloseable {
 
     private final ChronicleQueue queue;
     private final ExcerptAppender appender;
-    private final ByteBuffer frame = ByteBuffer.allocate(Frame.HEADER_BYTES + Frame.PAYLOAD_BYTES_MAX);
+    private final RandomAccessFile file;
+    private final byte[] frame = new byte[Frame.HEADER_BYTES + Frame.PAYLOAD_BYTES_MAX];
     private final LongArrayList blocks = new LongArrayList();
     private final byte[] piece = new byte[64 << 10];
     private final int term;
     private Logged logged;
     private long sequence;
     private long length;
-    /** Absent until the first record has made Chronicle create the file. */
-    private @Nullable RandomAccessFile reserving;
-
     private long reserved;
 
     /** Begins the segment after the given position. */
@@ -66,8 +67,11 @@ public final class SegmentWriter implements AutoCloseable {
         term = after.term();
         sequence = after.sequence();
         ChronicleQueue opened = null;
+        RandomAccessFile created = null;
         try {
             Disk.deleteTree(directory);
+            Files.createDirectories(directory);
+            Files.write(directory.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE), new byte[METADATA_BYTES]);
             // A clock that stands still keeps the queue in one file.
             opened = SingleChronicleQueueBuilder.binary(directory)
                     .rollCycle(RollCycles.FAST_DAILY)
@@ -77,14 +81,12 @@ public final class SegmentWriter implements AutoCloseable {
             queue = opened;
             appender = queue.createAppender();
             appender.singleThreadedCheckDisabled(true);
+            created = new RandomAccessFile(directory.resolve(Segment.FILE_NAME).toFile(), "rw");
+            file = created;
             append(Frame.BEGIN, new byte[0], 0, 0);
             logged = Logged.empty(new Segment(journal, number), startMs, after, topology);
-            reserving =
-                    new RandomAccessFile(directory.resolve(Segment.FILE_NAME).toFile(), "rw");
         } catch (IOException | RuntimeException | InternalError e) {
-            if (opened != null) {
-                opened.close();
-            }
+            Closeable.closeQuietly(opened, created);
             Disk.deleteTree(directory);
             throw new IOException(Disk.reason(e), e);
         }
@@ -127,7 +129,7 @@ public final class SegmentWriter implements AutoCloseable {
             at = bytes.writePosition();
             // The magic goes in last: a record that a kill cut short is then simply absent, and not damage.
             bytes.writeInt(0);
-            bytes.write(frame.array(), Integer.BYTES, total - Integer.BYTES);
+            bytes.write(frame, Integer.BYTES, total - Integer.BYTES);
             bytes.writeOrderedInt(at, Frame.MAGIC);
         } catch (RuntimeException | InternalError e) {
             throw new IOException(Disk.reason(e), e);
@@ -142,12 +144,12 @@ public final class SegmentWriter implements AutoCloseable {
      * SIGBUS, which the JVM reports late or not at all; this way it is an error here.
      */
     private void reserve(long upTo) throws IOException {
-        while (reserving != null && reserved < upTo) {
-            reserving.seek(reserved);
-            int known = Math.max(0, reserving.read(piece));
+        while (reserved < upTo) {
+            file.seek(reserved);
+            int known = Math.max(0, file.read(piece));
             Arrays.fill(piece, known, piece.length, (byte) 0);
-            reserving.seek(reserved);
-            reserving.write(piece);
+            file.seek(reserved);
+            file.write(piece);
             reserved += piece.length;
         }
     }
@@ -155,11 +157,6 @@ public final class SegmentWriter implements AutoCloseable {
     /** The segment stays open for reading. */
     @Override
     public void close() {
-        try (RandomAccessFile file = reserving) {
-            appender.close();
-            queue.close();
-        } catch (IOException | RuntimeException | InternalError e) {
-            LoggerFactory.getLogger(SegmentWriter.class).debug("Chronicle did not close cleanly", e);
-        }
+        Closeable.closeQuietly(appender, queue, file);
     }
 }

@@ -20,7 +20,8 @@ final class Baselines {
                 int id = Long.numberOfTrailingZeros(lacking);
                 firsts = firsts == null ? view.firsts(group, row) : firsts;
                 long firstReadAtMs = firsts.readAtMs(id, slot);
-                if (firstReadAtMs == 0) {
+                // Totals start afresh if damage has taken all of a port's readings.
+                if (firstReadAtMs == 0 || Long.compareUnsigned(firsts.total(id, slot), end.totals(id)[slot]) > 0) {
                     continue;
                 }
                 if (firstReadAtMs < startReadAtMs) {

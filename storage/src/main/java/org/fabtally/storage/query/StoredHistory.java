@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers queries from whatever the store holds at that moment. */
 public class StoredHistory implements History {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record PastTopology(byte[] lastChange, Topology topology) {}
 
     private final Holdings holdings;

@@ -30,7 +30,7 @@ final class StoredIncreases implements Increases {
         if (oldest == null || asked.toMs() < oldest.startMs() || to.timeMs <= 0) {
             range = asked;
         } else {
-            range = new TimeRange(from.timeMs == 0 ? oldest.firstMs() : from.timeMs, to.timeMs);
+            range = new TimeRange(Math.min(from.timeMs == 0 ? oldest.firstMs() : from.timeMs, to.timeMs), to.timeMs);
         }
     }
 
