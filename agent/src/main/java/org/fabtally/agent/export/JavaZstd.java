@@ -8,7 +8,7 @@ import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** Zstandard for Parquet with no native library, which would need an executable temporary directory. */
-final class JavaZstd implements CompressionCodecFactory, CompressionCodecFactory.BytesInputCompressor {
+final class JavaZstd implements CompressionCodecFactory.BytesInputCompressor {
     private final ZstdCompressor zstd = new ZstdCompressor();
     private final ByteArrayOutputStream gathered = new ByteArrayOutputStream();
     private byte[] compressed = {};
@@ -29,16 +29,6 @@ final class JavaZstd implements CompressionCodecFactory, CompressionCodecFactory
     @Override
     public CompressionCodecName getCodecName() {
         return CompressionCodecName.ZSTD;
-    }
-
-    @Override
-    public BytesInputCompressor getCompressor(CompressionCodecName name) {
-        return this;
-    }
-
-    @Override
-    public BytesInputDecompressor getDecompressor(CompressionCodecName name) {
-        throw new UnsupportedOperationException("an export only compresses");
     }
 
     @Override

@@ -2,33 +2,32 @@ package org.fabtally.agent.imports;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
- * Splits CSV into cells where they lie in its buffer, eight bytes at a step and with no object for a row: a general CSV
+ * Splits CSV into cells where they lie in its buffer, and reads their digits in the same pass: a general CSV
  * library makes a string of each cell, which would be most of an import's time. Cells hold until {@link #next()}.
  */
 final class CsvReader {
     static final int ROW_BYTES_MAX = 64 * 1024;
-    static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    /** The {@link #number} of a cell that is anything but bare digits. */
+    static final long NOT_PLAIN = -1;
 
     private static final int BUFFER_BYTES = 4 * ROW_BYTES_MAX;
-    private static final long EACH_BYTE = 0x0101010101010101L;
-    private static final long LOW_SEVEN_BITS = 0x7f * EACH_BYTE;
+    private static final int PADDING_BYTES = 4 * Long.BYTES;
+    private static final int PLAIN_DIGITS_MAX = 19;
 
     private final InputStream in;
     /** Line ends follow the data, so that a scan needs no test for its end. */
-    private final byte[] bytes = new byte[BUFFER_BYTES + 2 * Long.BYTES];
+    private final byte[] bytes = new byte[BUFFER_BYTES + PADDING_BYTES];
 
-    private final int[] starts = new int[ROW_BYTES_MAX + 2 * Long.BYTES];
+    private final int[] starts = new int[ROW_BYTES_MAX + PADDING_BYTES];
     private final int[] ends = new int[starts.length];
+    private final long[] numbers = new long[starts.length];
     private byte separator = ',';
     private int position;
     private int limit;
@@ -75,9 +74,7 @@ final class CsvReader {
             return false;
         }
         row++;
-        if (!splitPlainRow()) {
-            splitQuotedRow();
-        }
+        splitRow();
         return true;
     }
 
@@ -95,20 +92,13 @@ final class CsvReader {
         for (; cellCount < count; cellCount++) {
             starts[cellCount] = 0;
             ends[cellCount] = 0;
+            numbers[cellCount] = NOT_PLAIN;
         }
     }
 
-    /** At least eight bytes can be read from the start of any cell. */
-    byte[] bytes() {
-        return bytes;
-    }
-
-    int start(int cell) {
-        return starts[cell];
-    }
-
-    int end(int cell) {
-        return ends[cell];
+    /** Unsigned, or {@link #NOT_PLAIN}. */
+    long number(int cell) {
+        return numbers[cell];
     }
 
     boolean isEmpty(int cell) {
@@ -132,80 +122,77 @@ final class CsvReader {
         return decode(starts[cell], ends[cell]);
     }
 
-    /** Returns false, having moved nothing, if the row has a quote. */
-    private boolean splitPlainRow() {
-        long separators = separator * EACH_BYTE;
-        int count = 0;
-        int cellStart = position;
-        for (int at = position; at - position <= ROW_BYTES_MAX; at += Long.BYTES) {
-            long word = (long) WORD.get(bytes, at);
-            long stops = zeroBytes(word ^ '\n' * EACH_BYTE)
-                    | zeroBytes(word ^ '\r' * EACH_BYTE)
-                    | zeroBytes(word ^ '"' * EACH_BYTE);
-            long beforeStop = ~stops & (stops - 1);
-            for (long found = zeroBytes(word ^ separators) & beforeStop; found != 0; found &= found - 1) {
-                int end = at + (Long.numberOfTrailingZeros(found) >>> 3);
-                starts[count] = cellStart;
-                ends[count++] = end;
-                cellStart = end + 1;
-            }
-            if (stops != 0) {
-                int end = at + (Long.numberOfTrailingZeros(stops) >>> 3);
-                if (bytes[end] == '"') {
-                    return false;
-                }
-                starts[count] = cellStart;
-                ends[count] = end;
-                cellCount = count + 1;
-                moveBeyond(within(end));
-                return true;
-            }
-        }
-        throw tooLong();
-    }
-
-    /** The top bit of each byte that is zero. */
-    private static long zeroBytes(long word) {
-        return ~(((word & LOW_SEVEN_BITS) + LOW_SEVEN_BITS) | word | LOW_SEVEN_BITS);
-    }
-
-    private void splitQuotedRow() {
-        cellCount = 0;
-        int at = position - 1;
+    private void splitRow() {
+        int at = position;
+        int cell = 0;
         do {
-            int start = at + 1;
-            at = skipSpaces(start);
-            if (bytes[at] == '"') {
-                at = skipSpaces(unquote(at + 1));
-                if (!endsCell(at)) {
-                    throw new Refusal("text follows the closing quote of a cell. Inside quotes, write a quote twice.")
-                            .inCell(row, String.valueOf(cellCount + 1));
-                }
+            starts[cell] = at;
+            int digit = bytes[at] - '0';
+            if (bytes[at + 1] == separator && digit >= 0 && digit <= 9) {
+                // Most cells are the zeros of error counters.
+                numbers[cell] = digit;
+                ends[cell] = ++at;
             } else {
-                while (!endsCell(within(at))) {
-                    at++;
-                }
-                starts[cellCount] = start;
-                ends[cellCount] = at;
+                at = scanCell(cell, at);
             }
-            cellCount++;
-        } while (bytes[at] == separator);
-        moveBeyond(at);
+            cell++;
+        } while (bytes[within(at++)] == separator);
+        cellCount = cell;
+        moveBeyond(at - 1);
+    }
+
+    /** Reads digits while there are any, and returns the position of what ends the cell. */
+    private int scanCell(int cell, int start) {
+        int at = start;
+        long value = 0;
+        int digits;
+        do {
+            long word = Words.at(bytes, at);
+            digits = Words.leadingDigits(word);
+            value = Words.appendDigits(value, word, digits);
+            at += digits;
+        } while (digits == Long.BYTES && at - start <= PLAIN_DIGITS_MAX);
+        if (!endsCell(at)) {
+            numbers[cell] = NOT_PLAIN;
+            return scanText(cell, start);
+        }
+        numbers[cell] = at > start && at - start <= PLAIN_DIGITS_MAX ? value : NOT_PLAIN;
+        ends[cell] = at;
+        return at;
+    }
+
+    private int scanText(int cell, int start) {
+        int at = skipSpaces(start);
+        if (bytes[at] == '"') {
+            at = skipSpaces(unquote(cell, at + 1));
+            if (!endsCell(at)) {
+                throw new Refusal("text follows the closing quote of a cell. Inside quotes, write a quote twice.")
+                        .inCell(row, String.valueOf(cell + 1));
+            }
+            return at;
+        }
+        int skipped;
+        do {
+            skipped = Words.bytesBefore(Words.at(bytes, within(at)), separator, '\n', '\r');
+            at += skipped;
+        } while (skipped == Long.BYTES);
+        ends[cell] = at;
+        return at;
     }
 
     /** Undoubles quotes in place, and returns the position after the closing one. */
-    private int unquote(int start) {
+    private int unquote(int cell, int start) {
         int to = start;
         for (int at = start; at < limit && at - position < ROW_BYTES_MAX; at++) {
             if (bytes[at] == '"' && bytes[++at] != '"') {
-                starts[cellCount] = start;
-                ends[cellCount] = to;
+                starts[cell] = start;
+                ends[cell] = to;
                 return at;
             }
             bytes[to++] = bytes[at];
         }
         throw new Refusal("a quote opens here and never closes. Close it, or copy the file again if it was cut short.")
-                .inCell(row, String.valueOf(cellCount + 1));
+                .inCell(row, String.valueOf(cell + 1));
     }
 
     private int skipSpaces(int from) {
@@ -252,7 +239,7 @@ final class CsvReader {
         position = 0;
         limit += in.readNBytes(bytes, limit, BUFFER_BYTES - limit);
         exhausted = limit < BUFFER_BYTES;
-        Arrays.fill(bytes, limit, limit + 2 * Long.BYTES, (byte) '\n');
+        Arrays.fill(bytes, limit, limit + PADDING_BYTES, (byte) '\n');
     }
 
     private String decode(int from, int to) {

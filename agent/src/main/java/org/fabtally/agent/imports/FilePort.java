@@ -23,6 +23,9 @@ final class FilePort {
     long sweepId;
     long readAtMs;
     long supported;
+    /** The counters whose totals its last row changed. */
+    long risen;
+
     Quality quality = Quality.CLEAN;
 
     /** The cells that named it in its last row, so that the same bytes need not be parsed again. */

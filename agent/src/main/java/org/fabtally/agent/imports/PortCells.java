@@ -101,8 +101,8 @@ final class PortCells {
     }
 
     private int portNumber(int cell) {
-        long number = WholeNumbers.plainDigits(csv.bytes(), csv.start(cell), csv.end(cell));
-        if (number == WholeNumbers.NOT_PLAIN) {
+        long number = csv.number(cell);
+        if (number == CsvReader.NOT_PLAIN) {
             try {
                 number = numbers.parse(csv.text(cell));
             } catch (Refusal notANumber) {

@@ -49,13 +49,13 @@ final class ReadingCells {
     }
 
     private void readTotals(FilePort port) {
-        byte[] bytes = csv.bytes();
         long[] totals = port.totals;
         long supported = 0;
+        long risen = 0;
         for (int i = 0; i < counterCells.length; i++) {
             int cell = counterCells[i];
-            long total = WholeNumbers.plainDigits(bytes, csv.start(cell), csv.end(cell));
-            if (total == WholeNumbers.NOT_PLAIN) {
+            long total = csv.number(cell);
+            if (total == CsvReader.NOT_PLAIN) {
                 if (hasNoValue(cell)) {
                     continue;
                 }
@@ -71,18 +71,20 @@ final class ReadingCells {
                     rounding.consider(total, csv.row(), header.nameOf(cell));
                 }
                 totals[id] = total;
+                risen |= 1L << id;
             }
         }
         port.supported = supported;
+        port.risen = risen;
     }
 
     private long offsetMs() {
         if (offsetCell == Header.ABSENT) {
             return 0;
         }
-        long size = WholeNumbers.plainDigits(csv.bytes(), csv.start(offsetCell), csv.end(offsetCell));
+        long size = csv.number(offsetCell);
         boolean negative = false;
-        if (size == WholeNumbers.NOT_PLAIN) {
+        if (size == CsvReader.NOT_PLAIN) {
             // A row for a step is negative here when the port fell silent before the step's last sweep.
             String text = hasNoValue(offsetCell) ? "0" : csv.text(offsetCell);
             negative = text.startsWith("-");

@@ -3,7 +3,6 @@ package org.fabtally.agent.imports;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.fabtally.model.Counter;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.SweepBlock;
 import org.fabtally.model.SweepInfo;
@@ -13,12 +12,10 @@ import org.fabtally.model.history.Recording;
 /** Turns the rows that share a time into a sweep. */
 final class SweepAssembler {
     private final FileFabric fabric;
-    private final int[] counterIds;
     private List<SweepBlock> blocks = List.of();
 
-    SweepAssembler(FileFabric fabric, List<Counter> counters) {
+    SweepAssembler(FileFabric fabric) {
         this.fabric = fabric;
-        this.counterIds = counters.stream().mapToInt(Counter::id).toArray();
     }
 
     Recording assemble(long sweepId, long timeMs, int portsRead) {
@@ -42,9 +39,10 @@ final class SweepAssembler {
         return new Recording(changes, new Sweep(info, blocks), List.of(), Map.of());
     }
 
-    private void copy(FilePort port, SweepBlock.Builder block, int slot) {
+    private static void copy(FilePort port, SweepBlock.Builder block, int slot) {
         block.read(slot, port.readAtMs, port.supported, port.quality);
-        for (int id : counterIds) {
+        for (long left = port.risen; left != 0; left &= left - 1) {
+            int id = Long.numberOfTrailingZeros(left);
             block.setTotal(id, slot, port.totals[id]);
         }
     }

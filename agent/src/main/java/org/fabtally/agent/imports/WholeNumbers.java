@@ -6,11 +6,6 @@ import org.fabtally.agent.text.Spelling;
 
 /** Reads the unsigned whole numbers of one file, as export or a spreadsheet writes them. Never rounds or guesses. */
 final class WholeNumbers {
-    /** What {@link #plainDigits} returns for a cell that needs {@link #parse}. */
-    static final long NOT_PLAIN = -1;
-
-    private static final int PLAIN_DIGITS_MAX = 18;
-    private static final long ASCII_ZEROS = 0x3030303030303030L;
     private static final Pattern DIGITS = Pattern.compile("\\+?(\\d+)");
     private static final Pattern GROUPED =
             Pattern.compile("\\+?([1-9]\\d{0,2}([,. '\u2019_])(?:\\d{2,3}\\2)*\\d{3})(?:(?!\\2)([.,])0+)?");
@@ -26,35 +21,6 @@ final class WholeNumbers {
     WholeNumbers(char cellSeparator) {
         // Where the comma is the decimal mark, it does not separate cells.
         thousandsMark = cellSeparator == ',' ? ',' : 0;
-    }
-
-    /** The usual cell, up to 18 bare digits, eight at a step. May read seven bytes beyond the cell. */
-    static long plainDigits(byte[] bytes, int start, int end) {
-        int length = end - start;
-        if (length <= 0 || length > PLAIN_DIGITS_MAX + 1) {
-            return NOT_PLAIN;
-        }
-        int leading = (length - 1) % Long.BYTES + 1;
-        long digits = ((long) CsvReader.WORD.get(bytes, start) ^ ASCII_ZEROS) << (Long.BYTES - leading) * Byte.SIZE;
-        long strays = straysIn(digits);
-        long value = valueOf(digits);
-        for (int at = start + leading; at < end; at += Long.BYTES) {
-            digits = (long) CsvReader.WORD.get(bytes, at) ^ ASCII_ZEROS;
-            strays |= straysIn(digits);
-            value = value * 100_000_000 + valueOf(digits);
-        }
-        return strays == 0 ? value : NOT_PLAIN;
-    }
-
-    /** Not zero if any byte is above 9. */
-    private static long straysIn(long digits) {
-        return (digits | (digits + 0x7676767676767676L)) & 0x8080808080808080L;
-    }
-
-    private static long valueOf(long digits) {
-        long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
-        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL;
-        return (fours * 10_000 + (fours >>> 32)) & 0xffffffffL;
     }
 
     long parse(String text) {

@@ -148,15 +148,25 @@ class SavedFormsTest {
     }
 
     @Test
-    void plainDigitsAgreeWithTheLibraryAndNoticeAnyOtherByte() {
+    void plainDigitsAgreeWithTheLibraryAndNoticeAnyOtherByte() throws IOException {
         Random random = new Random(3);
-        for (int round = 0; round < 20_000; round++) {
-            long value = random.nextLong() >>> 1 + random.nextInt(63);
-            byte[] cell = (value + ",9876543").getBytes(UTF_8);
-            int length = cell.length - 8;
-            assertThat(WholeNumbers.plainDigits(cell, 0, length)).isEqualTo(value);
-            cell[random.nextInt(length)] = (byte) ('9' + 1 + random.nextInt(246));
-            assertThat(WholeNumbers.plainDigits(cell, 0, length)).isEqualTo(WholeNumbers.NOT_PLAIN);
+        long[] values = random.longs(20_000)
+                .map(value -> value >>> (1 + random.nextInt(63)))
+                .toArray();
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        for (long value : values) {
+            byte[] cell = (value + ",").getBytes(UTF_8);
+            file.write(cell);
+            int stray = random.nextBoolean() ? random.nextInt('9' + 1, 256) : random.nextInt('-', '0');
+            cell[random.nextInt(cell.length - 1)] = (byte) stray;
+            file.write(cell);
+            file.write("18446744073709551616\n".getBytes(UTF_8));
+        }
+        CsvReader csv = new CsvReader(new ByteArrayInputStream(file.toByteArray()));
+        for (long value : values) {
+            csv.next();
+            assertThat(new long[] {csv.number(0), csv.number(1), csv.number(2)})
+                    .containsExactly(value, CsvReader.NOT_PLAIN, CsvReader.NOT_PLAIN);
         }
     }
 
