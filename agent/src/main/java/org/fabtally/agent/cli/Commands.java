@@ -13,6 +13,7 @@ enum Commands {
     COUNTERS,
     HISTORY,
     TOP,
+    JOB,
     EXPORT,
     IMPORT,
     BACKUP,
@@ -29,6 +30,7 @@ enum Commands {
             case TOPOLOGY -> new TopologyCommand();
             case COUNTERS -> new CountersCommand();
             case HISTORY -> new HistoryCommand();
+            case JOB -> new JobCommand();
             case TOP -> new TopCommand();
             case CONFIG -> new ConfigCommand();
             case COMPLETION -> new CompletionCommand();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ import org.fabtally.agent.settings.Site;
 import org.fabtally.emulator.blueprint.Blueprint;
 import org.fabtally.emulator.demo.DemoCluster;
 import org.fabtally.emulator.demo.Fault;
+import org.fabtally.emulator.demo.Job;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.model.NodeType;
 import org.fabtally.model.PortKey;
@@ -57,7 +59,7 @@ final class DemoCommand extends Subcommand {
             flags.putIfAbsent(Setting.LOG_LEVEL, "warn");
             Demo demo = new Demo(Settings.withoutFile(Site.of(null, null, Map.of()), flags));
             terminal.say("Emulating a day in the life of a cluster. This takes a few seconds.");
-            demo.run(sweeps, stop, () -> introduce(terminal, demo.cluster(), directory.toAbsolutePath(), sweeps));
+            demo.run(sweeps, stop, () -> introduce(terminal, demo, directory.toAbsolutePath(), sweeps));
         } finally {
             if (data == null) {
                 Directories.remove(directory);
@@ -66,7 +68,8 @@ final class DemoCommand extends Subcommand {
         return 0;
     }
 
-    private void introduce(Terminal terminal, DemoCluster cluster, Path directory, long sweeps) {
+    private void introduce(Terminal terminal, Demo demo, Path directory, long sweeps) {
+        DemoCluster cluster = demo.cluster();
         Text text = new Text(terminal.out());
         Blueprint blueprint = cluster.blueprint();
         text.line("");
@@ -76,7 +79,7 @@ final class DemoCommand extends Subcommand {
         text.line("");
         text.line("Try these in another terminal:");
         String launcher = Shell.quote(System.getProperty("fabtally.launcher", "fabtally"));
-        for (String[] hint : hints(cluster)) {
+        for (String[] hint : hints(demo)) {
             text.line("");
             text.line(hint[0]);
             text.line("  %s %s --data %s".formatted(launcher, hint[1], Shell.quote(directory.toString())));
@@ -92,17 +95,33 @@ final class DemoCommand extends Subcommand {
     }
 
     /** A question, and the command that answers it. */
-    private static String[][] hints(DemoCluster cluster) {
+    private static String[][] hints(Demo demo) {
+        DemoCluster cluster = demo.cluster();
         String badPort = selector(cluster, Fault.Kind.BAD_CABLE);
         return new String[][] {
             {"Which cables have errors?", "top --by errors --from -1d"},
             {"Since when?", "history " + badPort + " --counter symbol_error --from -1d"},
             {"Where is traffic held up?", "top --by transmit_wait"},
             {"Which links dropped?", "events --kind link_down,link_rate_changed --from -8h"},
+            {"Did the fabric slow the last job?", jobCommand(demo, cluster.job())},
+            {"And the one before it, on the same hosts?", jobCommand(demo, cluster.earlierJob())},
+            {"What is different since yesterday?", "topology --from -23h"},
             {"What has a port counted?", "counters " + badPort},
             {"A range for a spreadsheet:", "export " + badPort + " --from -5m --format csv"},
             {"How is the agent doing?", "status"}
         };
+    }
+
+    private static String jobCommand(Demo demo, Job job) {
+        return "job %s --from %s --to %s"
+                .formatted(
+                        Shell.quote(job.hostList()),
+                        toTheSecond(demo.timeMsAt(job.from())),
+                        toTheSecond(demo.timeMsAt(job.to())));
+    }
+
+    private static Instant toTheSecond(long timeMs) {
+        return Instant.ofEpochSecond(timeMs / 1000);
     }
 
     private static String selector(DemoCluster cluster, Fault.Kind kind) {

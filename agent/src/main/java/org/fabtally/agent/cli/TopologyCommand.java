@@ -9,10 +9,14 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "topology",
-        description = {"Show the nodes and cables, now or as they were."},
+        description = {
+            "Show the nodes and cables, now or as they were.",
+            "With --from and --to, show what was recabled, added, lost or slowed between those times."
+        },
         footer = {
             "  fabtally topology leaf1",
             "  fabtally topology --list nodes --at 2026-03-01",
+            "  fabtally topology --from '2026-03-01 08:00' --to '2026-03-01 18:00'",
             "  fabtally topology --format ibnetdiscover >fabric.topo"
         })
 final class TopologyCommand extends QueryCommand {
@@ -40,6 +44,9 @@ final class TopologyCommand extends QueryCommand {
     String format = "table";
 
     @Mixin
+    RangeOptions range = new RangeOptions();
+
+    @Mixin
     SelectOptions select = new SelectOptions();
 
     @Override
@@ -50,6 +57,7 @@ final class TopologyCommand extends QueryCommand {
     @Override
     protected void addTo(Parameters parameters) {
         parameters.add("at", at).add("list", list).add("format", format);
+        range.addTo(parameters);
         select.addTo(parameters);
     }
 }

@@ -40,7 +40,7 @@ public record Coverage(TimeRange range, long resolutionMs) {
     }
 
     /** What to say when a range holds nothing, so that a stopped agent's directory does not look empty. */
-    static String whatIsStored(Request request) {
+    public static String whatIsStored(Request request) {
         Optional<TimeRange> extent = request.history().extent();
         return extent.isEmpty()
                 ? "No sweep is stored yet."

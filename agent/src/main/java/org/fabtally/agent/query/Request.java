@@ -158,7 +158,8 @@ public final class Request {
         return number;
     }
 
-    private OptionalLong time(String name, Times.Day day) {
+    /** Empty when it is not given. */
+    public OptionalLong time(String name, Times.Day day) {
         return parameters
                 .get(name)
                 .map(text -> OptionalLong.of(Times.parse("--" + name, text, day, zone, nowMs)))

@@ -10,7 +10,7 @@ import org.fabtally.model.FabtallyException;
 import org.fabtally.model.Topology;
 import org.fabtally.model.history.TimeRange;
 
-/** The fabric, or the selected ports with their cables, at one time. */
+/** The fabric, or the selected ports with their cables, at one time; or how two times differ. */
 public final class TopologyQuery implements Query {
     private enum Form {
         TABLE,
@@ -21,11 +21,15 @@ public final class TopologyQuery implements Query {
 
     @Override
     public Set<String> parameters() {
-        return Set.of("at", "select", "list", "format");
+        return Set.of("at", "from", "to", "select", "list", "format");
     }
 
     @Override
     public void answer(Request request, Answer answer) throws IOException {
+        if (TopologyDifferences.isAskedFor(request)) {
+            TopologyDifferences.answer(request, answer);
+            return;
+        }
         Form form = request.choice("format", Form.JSON);
         FabricView.Listing listing = request.choice("list", FabricView.Listing.LINKS);
         long newestMs = request.history().extent().map(TimeRange::toMs).orElse(request.nowMs());

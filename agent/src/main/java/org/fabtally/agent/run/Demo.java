@@ -21,7 +21,8 @@ public final class Demo {
     private final Settings settings;
     private final DemoCluster cluster;
     private final long startNanos = System.nanoTime();
-    private final VirtualClock past = new VirtualClock(System.currentTimeMillis() - DemoCluster.PAST.toMillis());
+    private final long originMs = System.currentTimeMillis() - DemoCluster.PAST.toMillis();
+    private final VirtualClock past = new VirtualClock(originMs);
     private volatile boolean live;
 
     public Demo(Settings settings) {
@@ -31,6 +32,11 @@ public final class Demo {
 
     public DemoCluster cluster() {
         return cluster;
+    }
+
+    /** The time at which the fabric had an age. */
+    public long timeMsAt(Duration age) {
+        return originMs + age.toMillis();
     }
 
     public void run(long sweeps, CompletableFuture<?> stop, Runnable whenServing) {

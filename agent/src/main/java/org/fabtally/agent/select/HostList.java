@@ -8,7 +8,7 @@ import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.UsageException;
 
 /** Slurm's host lists, such as {@code cn[001-004,010],rack[1-2]gpu[1-8]}. */
-final class HostList {
+public final class HostList {
     /** More hosts than a subnet has LIDs. */
     static final int MOST_HOSTS = 65_536;
 
@@ -16,6 +16,13 @@ final class HostList {
     private static final Pattern RANGE = Pattern.compile(" *(\\d{1,18})(?: *- *(\\d{1,18}))? *");
 
     private HostList() {}
+
+    /** Every host of a whole list, in its order. */
+    public static List<String> hosts(String list) {
+        List<String> hosts = new ArrayList<>();
+        items(list).forEach(item -> hosts.addAll(expand(item, MOST_HOSTS - hosts.size())));
+        return hosts;
+    }
 
     /** Splits at the commas outside brackets. */
     static List<String> items(String list) {

@@ -21,6 +21,7 @@ import org.fabtally.agent.query.SweepsQuery;
 import org.fabtally.agent.query.TopQuery;
 import org.fabtally.agent.query.TopologyQuery;
 import org.fabtally.agent.query.VerifyQuery;
+import org.fabtally.agent.query.job.JobQuery;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.UsageException;
 
@@ -33,6 +34,7 @@ public enum Route {
     COUNTERS(Access.READ),
     HISTORY(Access.READ),
     TOP(Access.READ),
+    JOB(Access.READ),
     EXPORT(Access.READ),
     BACKUP(Access.CONTROL),
     VERIFY(Access.CONTROL);
@@ -60,6 +62,7 @@ public enum Route {
             case TOPOLOGY -> new TopologyQuery();
             case COUNTERS -> new CountersQuery();
             case HISTORY -> new HistoryQuery();
+            case JOB -> new JobQuery();
             case TOP -> new TopQuery();
             case SWEEPS -> new SweepsQuery();
             case EXPORT -> new ExportQuery();

@@ -1,0 +1,131 @@
+package org.fabtally.analysis.job;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import org.fabtally.model.Node;
+import org.fabtally.model.NodeType;
+import org.fabtally.model.Topology;
+
+/**
+ * The cables that a job's traffic must or may have crossed, as the ids of both their ends. Routes are not known, so
+ * above the hosts' own it takes every cable from their switches to others, and climbs on until those switches are joined.
+ */
+final class Footprint {
+    final BitSet hostLinks = new BitSet();
+    final BitSet linksAbove = new BitSet();
+    final Set<Long> leaves = new HashSet<>();
+
+    private final Topology topology;
+
+    Footprint(Topology atStart, Topology atEnd, Set<Long> adapters) {
+        topology = atEnd;
+        for (Topology then : new Topology[] {atStart, atEnd}) {
+            adapters.stream()
+                    .flatMapToInt(guid -> Arrays.stream(then.portIdsOf(guid)))
+                    .forEach(id -> addHostLink(then, id));
+        }
+        Set<Long> reached = climb(leaves, Map.of());
+        Map<Long, Integer> levels = Map.of();
+        while (!reached.isEmpty() && !leavesAreJoined()) {
+            levels = levels.isEmpty() ? levels() : levels;
+            reached = climb(reached, levels);
+        }
+    }
+
+    /** Whether the hosts need the cables above to talk to each other. */
+    boolean spansSwitches() {
+        return leaves.size() > 1;
+    }
+
+    private void addHostLink(Topology then, int id) {
+        int peerId = then.peerIdOf(id);
+        hostLinks.set(id);
+        if (peerId != Topology.NO_PORT) {
+            hostLinks.set(peerId);
+            if (isSwitch(nodeOf(peerId))) {
+                leaves.add(nodeOf(peerId));
+            }
+        }
+    }
+
+    /** Takes the cables that lead up from some switches, or all if no levels are given. Returns where they lead. */
+    private Set<Long> climb(Set<Long> from, Map<Long, Integer> levels) {
+        Set<Long> reached = new HashSet<>();
+        for (long guid : from) {
+            forEachFarSwitchPort(guid, farId -> {
+                if (levels.isEmpty() || levels.getOrDefault(nodeOf(farId), 0) > levels.getOrDefault(guid, 0)) {
+                    linksAbove.set(farId);
+                    linksAbove.set(topology.peerIdOf(farId));
+                    reached.add(nodeOf(farId));
+                }
+            });
+        }
+        return reached;
+    }
+
+    private boolean leavesAreJoined() {
+        Set<Long> joined = new HashSet<>(leaves.stream().limit(1).toList());
+        ArrayDeque<Long> frontier = new ArrayDeque<>(joined);
+        while (!frontier.isEmpty()) {
+            forEachFarSwitchPort(frontier.remove(), farId -> {
+                if (linksAbove.get(farId) && joined.add(nodeOf(farId))) {
+                    frontier.add(nodeOf(farId));
+                }
+            });
+        }
+        return joined.containsAll(leaves);
+    }
+
+    /** Each switch's distance from the nearest leaf. A manager or a reduction unit does not make a spine a leaf. */
+    private Map<Long, Integer> levels() {
+        Map<Long, Integer> levels = new HashMap<>();
+        for (Node node : topology.nodes()) {
+            if (node.isSwitch() && (leaves.contains(node.guid()) || adaptersOn(node) > 2)) {
+                levels.put(node.guid(), 0);
+            }
+        }
+        ArrayDeque<Long> frontier = new ArrayDeque<>(levels.keySet());
+        while (!frontier.isEmpty()) {
+            long guid = frontier.remove();
+            forEachFarSwitchPort(guid, farId -> {
+                if (levels.putIfAbsent(nodeOf(farId), levels.getOrDefault(guid, 0) + 1) == null) {
+                    frontier.add(nodeOf(farId));
+                }
+            });
+        }
+        return levels;
+    }
+
+    private long adaptersOn(Node node) {
+        return Arrays.stream(topology.portIdsOf(node.guid()))
+                .map(topology::peerIdOf)
+                .filter(farId -> farId != Topology.NO_PORT && is(NodeType.ADAPTER, nodeOf(farId)))
+                .count();
+    }
+
+    private void forEachFarSwitchPort(long guid, IntConsumer each) {
+        Arrays.stream(topology.portIdsOf(guid))
+                .map(topology::peerIdOf)
+                .filter(farId -> farId != Topology.NO_PORT && isSwitch(nodeOf(farId)))
+                .forEach(each);
+    }
+
+    private long nodeOf(int portId) {
+        return topology.port(portId).key().guid();
+    }
+
+    private boolean isSwitch(long guid) {
+        return is(NodeType.SWITCH, guid);
+    }
+
+    private boolean is(NodeType type, long guid) {
+        Node node = topology.node(guid);
+        return node != null && node.type() == type;
+    }
+}
