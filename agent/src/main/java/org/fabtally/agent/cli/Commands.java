@@ -6,6 +6,9 @@ import java.util.Locale;
 enum Commands {
     DEMO,
     RUN,
+    SCAN,
+    CHECK,
+    MARK,
     STATUS,
     SWEEPS,
     EVENTS,
@@ -25,6 +28,9 @@ enum Commands {
         return switch (this) {
             case DEMO -> new DemoCommand();
             case RUN -> new RunCommand();
+            case SCAN -> new ScanCommand();
+            case CHECK -> new CheckCommand();
+            case MARK -> new MarkCommand();
             case STATUS -> new StatusCommand();
             case EVENTS -> new EventsCommand();
             case TOPOLOGY -> new TopologyCommand();

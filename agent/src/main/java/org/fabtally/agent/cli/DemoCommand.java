@@ -99,6 +99,7 @@ final class DemoCommand extends Subcommand {
         DemoCluster cluster = demo.cluster();
         String badPort = selector(cluster, Fault.Kind.BAD_CABLE);
         return new String[][] {
+            {"What is wrong, and what should be done?", "check"},
             {"Which cables have errors?", "top --by errors --from -1d"},
             {"Since when?", "history " + badPort + " --counter symbol_error --from -1d"},
             {"Where is traffic held up?", "top --by transmit_wait"},

@@ -23,6 +23,8 @@ import org.fabtally.transport.source.ChannelSources;
  */
 public final class Rehearsal {
     private static final List<String> QUERIES = List.of(
+            "check",
+            "check --from -1d --format json",
             "status",
             "status --format json",
             "sweeps --from -1h",

@@ -23,61 +23,12 @@ import picocli.CommandLine.Option;
             "  fabtally run --emulate fat-tree:16 --set emulator.loss=0.01 --fabric trial"
         })
 final class RunCommand extends Subcommand {
-    @Option(
-            names = {"-C", "--ca"},
-            paramLabel = "NAME",
-            order = 1,
-            description = "The local adapter. Default: the one last used, else the only active one.")
-    @Nullable
-    String ca;
-
-    @Option(
-            names = {"-P", "--ca-port"},
-            paramLabel = "N",
-            order = 2,
-            description = "The port on that adapter.")
-    @Nullable
-    String caPort;
-
-    @Option(
-            names = "--pkey-index",
-            paramLabel = "N",
-            order = 3,
-            description = "The management P_Key's index. Default: looked up.")
-    @Nullable
-    String pkeyIndex;
-
-    @Option(
-            names = "--smi-device",
-            paramLabel = "NAME",
-            order = 4,
-            description = "The device for SMPs, if it is another. Default: looked up.")
-    @Nullable
-    String smiDevice;
-
-    @Option(names = "--ibsim", order = 5, description = "Use ibsim's own socket; honours IBSIM_SOCKNAME and SIM_HOST.")
-    @Nullable
-    Boolean ibsim;
-
-    @Option(
-            names = "--emulate",
-            paramLabel = "FABRIC",
-            order = 6,
-            description = "Use the built-in emulator: fat-tree:RADIX, ibnetdiscover's output or an ibsim file.")
-    @Nullable
-    String emulate;
+    @Mixin
+    FabricOptions fabric = new FabricOptions();
 
     @Option(names = "--clear-counters", order = 22, description = "Clear narrow counters before they fill.")
     @Nullable
     Boolean clearCounters;
-
-    @Option(
-            names = "--node-name-map",
-            paramLabel = "FILE",
-            order = 23,
-            description = "Rename nodes, as in infiniband-diags.")
-    @Nullable
-    String nodeNameMap;
 
     @Mixin
     AgentOptions agent = new AgentOptions();
@@ -88,14 +39,8 @@ final class RunCommand extends Subcommand {
     @Override
     protected int run(Terminal terminal) {
         Map<Setting, String> flags = agent.flags();
-        AgentOptions.put(flags, Setting.CA, ca);
-        AgentOptions.put(flags, Setting.CA_PORT, caPort);
-        AgentOptions.put(flags, Setting.PKEY_INDEX, pkeyIndex);
-        AgentOptions.put(flags, Setting.SMI_DEVICE, smiDevice);
-        AgentOptions.put(flags, Setting.IBSIM, ibsim);
-        AgentOptions.put(flags, Setting.EMULATE, emulate);
+        fabric.addTo(flags);
         AgentOptions.put(flags, Setting.CLEAR_COUNTERS, clearCounters);
-        AgentOptions.put(flags, Setting.NODE_NAME_MAP, nodeNameMap);
         CompletableFuture<Object> stop = new CompletableFuture<>();
         Agent ready = new Agent(directory.settings(terminal, flags), agent.sweeps(), stop);
         StopSignal.completes(stop);

@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.fabtally.agent.collect.Collector;
 import org.fabtally.agent.collect.CollectorSettings;
 import org.fabtally.agent.logging.Logging;
+import org.fabtally.agent.query.CheckSetup;
 import org.fabtally.agent.settings.Configuration;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
@@ -50,6 +51,8 @@ public final class Agent {
     public static void check(Settings settings) {
         Configuration.collector(settings);
         Configuration.store(settings);
+        CheckSetup.thresholds(settings);
+        CheckSetup.cables(settings);
         if (Way.chosenBy(settings) == Way.EMULATOR) {
             Emulation.of(settings, System::nanoTime);
         }
@@ -69,6 +72,8 @@ public final class Agent {
 
     private void run(Supplier<ChannelSource> fabric, boolean remembersPort, Runnable whenServing) {
         CollectorSettings collecting = Configuration.collector(settings);
+        CheckSetup.thresholds(settings);
+        CheckSetup.cables(settings);
         Path directory = settings.dataDirectory();
         try (Logging logging = startLogging()) {
             try (ChannelSource source = fabric.get();
@@ -127,7 +132,7 @@ public final class Agent {
         return Logging.start(fileDecides ? Optional.empty() : Optional.of(settings.text(Setting.LOG_LEVEL)), file);
     }
 
-    private static Executor aside(String threadName) {
+    static Executor aside(String threadName) {
         return task -> {
             Thread thread = new Thread(task, threadName);
             thread.setDaemon(true);

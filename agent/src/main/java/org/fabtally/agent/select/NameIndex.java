@@ -13,14 +13,14 @@ import org.fabtally.model.Node;
 import org.fabtally.model.text.Printable;
 
 /** Everything that nodes can be called: name, description, and the host name within either. */
-final class NameIndex {
+public final class NameIndex {
     /** A managed switch calls itself {@code MF0;leaf1:MQM8700/U1}. */
     private static final Pattern MANAGED_SWITCH = Pattern.compile("MF\\d+;([^:]+):");
 
     private final Map<String, Set<Long>> exact = new HashMap<>();
     private final Map<String, Set<Long>> folded = new HashMap<>();
 
-    NameIndex(Collection<Node> nodes) {
+    public NameIndex(Collection<Node> nodes) {
         for (Node node : nodes) {
             for (String name :
                     new HashSet<>(List.of(node.name(), node.description().strip()))) {
@@ -40,7 +40,7 @@ final class NameIndex {
     }
 
     /** Letter case counts only where it tells nodes apart. */
-    Set<Long> named(String name) {
+    public Set<Long> named(String name) {
         Set<Long> guids = exact.get(name);
         return guids != null ? guids : folded.getOrDefault(name.toLowerCase(Locale.ROOT), Set.of());
     }

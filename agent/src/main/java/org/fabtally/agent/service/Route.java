@@ -9,10 +9,13 @@ import java.util.TreeSet;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.query.BackupQuery;
+import org.fabtally.agent.query.CheckQuery;
 import org.fabtally.agent.query.CountersQuery;
 import org.fabtally.agent.query.EventsQuery;
 import org.fabtally.agent.query.ExportQuery;
 import org.fabtally.agent.query.HistoryQuery;
+import org.fabtally.agent.query.MarkQuery;
+import org.fabtally.agent.query.MarksQuery;
 import org.fabtally.agent.query.Query;
 import org.fabtally.agent.query.Request;
 import org.fabtally.agent.query.Source;
@@ -27,6 +30,9 @@ import org.fabtally.agent.text.UsageException;
 
 /** The query service: every query, by its name under {@code /api/v1}. */
 public enum Route {
+    CHECK(Access.READ),
+    MARKS(Access.READ),
+    MARK(Access.WRITE),
     STATUS(Access.READ),
     SWEEPS(Access.READ),
     EVENTS(Access.READ),
@@ -57,6 +63,9 @@ public enum Route {
     /** A switch, so that a command that asks an agent loads no query. */
     private Query query() {
         return switch (this) {
+            case CHECK -> new CheckQuery();
+            case MARKS -> new MarksQuery();
+            case MARK -> new MarkQuery();
             case STATUS -> new StatusQuery();
             case EVENTS -> new EventsQuery();
             case TOPOLOGY -> new TopologyQuery();

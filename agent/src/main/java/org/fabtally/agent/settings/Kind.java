@@ -30,6 +30,10 @@ record Kind(String expected, Predicate<String> accepts, List<String> words) {
             "a share from 0 to 1, such as 0.01",
             text -> text.matches("\\d*\\.?\\d+(?:[eE]-\\d\\d?)?") && Double.parseDouble(text) <= 1,
             List.of());
+    static final Kind SHARE_ABOVE_ZERO = new Kind(
+            "a share above 0 and up to 1, such as 0.1",
+            text -> SHARE.accepts.test(text) && Double.parseDouble(text) > 0,
+            List.of());
     static final Kind SIZE = new Kind(
             "a size of 1 MB or more, such as 500GB or 2TiB",
             text -> bytes(text).filter(size -> size >= 1_000_000).isPresent(),

@@ -34,6 +34,11 @@ public enum Setting {
     NODE_NAME_MAP     ("node_name_map",            Kind.PATH,                                           ""),
     WAIT_TICK_BYTES   ("wait_tick_bytes",          Kind.number(1, 4096),                                "4"),
 
+    THRESHOLDS        ("check.thresholds",         Kind.PATH,                                            ""),
+    CABLES            ("check.cables",             Kind.PATH,                                            ""),
+    CONGESTED_SHARE   ("check.congested_share",    Kind.SHARE_ABOVE_ZERO,                                "0.1"),
+    REBOOT_GRACE      ("check.reboot_grace",       Kind.duration("0s", "1d"),                            "15m"),
+
     RAW_RETENTION     ("storage.raw_retention",    Kind.duration("1m", "100y"),                         "7d"),
     MINUTE_RETENTION  ("storage.minute_retention", Kind.duration("1h", "100y"),                         "100d"),
     HOUR_RETENTION    ("storage.hour_retention",   Kind.duration("1d", "100y"),                         "5y2d"),

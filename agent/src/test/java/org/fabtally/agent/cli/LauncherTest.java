@@ -54,9 +54,16 @@ class LauncherTest {
                     .toList();
             assertThat(commands).hasSizeGreaterThan(4);
             for (String command : commands) {
-                String answer = PeerProcess.run(new ProcessBuilder("sh", "-c", command).directory(parent.toFile()))
-                        .successfulOut();
-                assertThat(answer.lines()).as(command).hasSizeGreaterThan(2);
+                PeerProcess.Result answer =
+                        PeerProcess.run(new ProcessBuilder("sh", "-c", command).directory(parent.toFile()));
+                assertThat(answer.out().lines()).as(command + answer.err()).hasSizeGreaterThan(2);
+                if (command.contains(" check ")) {
+                    // Unknown only when this machine is so loaded that the demo misses three sweeps.
+                    assertThat(answer.exitStatus()).isIn(2, 3);
+                    assertThat(answer.out()).contains(" flapping: ", " errors: ", " slow: ", " congested: ");
+                } else {
+                    assertThat(answer.exitStatus()).as(command + answer.err()).isZero();
+                }
             }
 
             Path process = Path.of("/proc/" + running.pid());

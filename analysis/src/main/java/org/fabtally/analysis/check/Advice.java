@@ -7,9 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What to do about errors, by where they come from. */
 final class Advice {
-    static final String THEN_MARK = " Then run 'fabtally mark repaired' on it.";
-
     private Advice() {}
+
+    /** By GUID, since a name that any host can choose has no place in a command to paste. */
+    static String thenMark(Scene scene, int portId) {
+        return " Then run 'fabtally mark repaired " + scene.port(portId).key() + "'.";
+    }
 
     static String forErrors(Scene scene, Excess worst, boolean bothWays, Clues clues) {
         int peerId = scene.peerOf(worst.portId());
@@ -21,7 +24,8 @@ final class Advice {
             default -> Optional.empty();
         };
         return detail.map(leading -> byDetail(leading, there))
-                .orElseGet(() -> byCause(worst.rule().cause(), here, there, bothWays));
+                .orElseGet(() -> byCause(worst.rule().cause(), here, there, bothWays)
+                        + (worst.rule().cause() == ErrorRule.Cause.SIGNAL ? thenMark(scene, worst.portId()) : ""));
     }
 
     /** Null where the detail says no more than the main counter does. */
@@ -55,11 +59,10 @@ final class Advice {
         return switch (cause) {
             case SIGNAL ->
                 (bothWays
-                                ? "Both directions are bad, which points to the cable. Reseat and clean both ends, and"
-                                        + " replace it if the errors go on."
-                                : "The signal from " + there + " arrives damaged. Reseat and clean both ends; if the"
-                                        + " errors go on, replace the cable; if they still do, try another switch port.")
-                        + THEN_MARK;
+                        ? "Both directions are bad, which points to the cable. Reseat and clean both ends, and"
+                                + " replace it if the errors go on."
+                        : "The signal from " + there + " arrives damaged. Reseat and clean both ends; if the"
+                                + " errors go on, replace the cable; if they still do, try another switch port.");
             case STALL ->
                 here + " dropped packets that it could not send, which is seldom the cable's fault. Look for a hung or"
                         + " overloaded receiver at or beyond " + there + ", and for MTUs that differ.";

@@ -63,7 +63,7 @@ final class DownFindings {
             if (scene.port(id).state() == PortState.DISABLED) {
                 return scene.draft(Kind.DOWN, Severity.WARNING)
                         .onCable(cable.a())
-                        .saying("The link " + name + " is disabled", "Enable the port with ibportstate." + OR_DECLARE)
+                        .saying("Link disabled: " + name, "Enable the port with ibportstate." + OR_DECLARE)
                         .evidence(scene.label(id) + " was switched off by a person or a tool.")
                         .during(periodOf(cable));
             }
@@ -73,7 +73,7 @@ final class DownFindings {
         return scene.draft(Kind.DOWN, farNodeLives ? Severity.CRITICAL : Severity.WARNING)
                 .onCable(cable.a())
                 .saying(
-                        "The link " + name + " is down",
+                        "Link down: " + name,
                         (farNodeLives
                                         ? "Reseat the cable at both ends, or replace it."
                                         : "See whether " + farNode + " is on and its driver loaded; if so, reseat or"
@@ -96,7 +96,7 @@ final class DownFindings {
         return scene.draft(Kind.DOWN, Severity.WARNING)
                 .onCable(cable.a())
                 .saying(
-                        "The link " + scene.cableLabel(cable.a()) + " is up but not active",
+                        "Link up but not active: " + scene.cableLabel(cable.a()),
                         "The cable works, but no subnet manager has configured the link. Look in its log for these"
                                 + " ports.")
                 .during(periodOf(cable));
@@ -133,9 +133,9 @@ final class DownFindings {
             sheet.symptoms.add(scene.draft(Kind.DOWN, Severity.WARNING)
                     .onCable(cable.a())
                     .saying(
-                            "The link %s was down for %s"
+                            "Link down for %s: %s"
                                     .formatted(
-                                            scene.cableLabel(cable.a()), Words.span(longest.toMs() - longest.fromMs())),
+                                            Words.span(longest.toMs() - longest.fromMs()), scene.cableLabel(cable.a())),
                             "It came back. If nobody worked on it, reseat the cable.")
                     .during(new Period(longest.fromMs(), false, longest.toMs())));
         }

@@ -63,9 +63,9 @@ final class FlapFindings {
                 .onCable(id)
                 .weighing((double) count)
                 .saying(
-                        "%s of the link %s".formatted(Words.count(count, "drop"), scene.cableLabel(id)),
+                        "%s on %s".formatted(Words.count(count, "link drop"), scene.cableLabel(id)),
                         "Each drop loses packets and makes the subnet manager reroute. Reseat both ends or replace the"
-                                + " cable, and until then disable the port." + Advice.THEN_MARK)
+                                + " cable, and until then disable the port." + Advice.thenMark(scene, id))
                 .evidence("The link dropped %s in %s, with no restart of either node to explain it."
                         .formatted(
                                 Words.count(count, "time"), Words.span(Math.max(scene.intervalMs, lastMs - firstMs))));

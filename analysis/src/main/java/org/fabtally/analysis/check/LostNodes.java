@@ -89,7 +89,7 @@ final class LostNodes {
             draft = scene.draft(Kind.DOWN, Severity.CRITICAL)
                     .onCable(shore.get(0))
                     .saying(
-                            "The link " + scene.cableLabel(shore.get(0)) + " is down, and was the only way there",
+                            "Only link down: " + scene.cableLabel(shore.get(0)),
                             "See whether " + name + " has power; if so, reseat or replace the cable."
                                     + DownFindings.OR_DECLARE);
         } else {

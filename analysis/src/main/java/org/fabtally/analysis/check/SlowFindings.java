@@ -108,8 +108,8 @@ final class SlowFindings {
                 sheet.symptoms.add(scene.draft(Kind.SLOW, Severity.WARNING)
                         .onCable(cable.a())
                         .saying(
-                                "The link %s ran at %s, not %s"
-                                        .formatted(scene.cableLabel(cable.a()), phase.rate(), rate),
+                                "%s instead of %s, for a time, on %s"
+                                        .formatted(phase.rate(), rate, scene.cableLabel(cable.a())),
                                 "It is back at full rate. If nobody worked on it, watch the cable.")
                         .during(scene.past.since(phase.fromMs()).until(phase.toMs())));
                 return;
@@ -134,14 +134,14 @@ final class SlowFindings {
                 .onCable(cable.a())
                 .weighing(-share)
                 .saying(
-                        "The link %s runs at %s, not %s".formatted(scene.cableLabel(cable.a()), rate, expected),
+                        "%s instead of %s on %s".formatted(rate, expected, scene.cableLabel(cable.a())),
                         (rate.width() < expected.width()
                                         ? "Some lanes did not train. Reseat both ends and reset the port with"
                                                 + " ibportstate; if it stays narrow, replace the cable."
                                         : "Reset the port with ibportstate. If it stays slow, see that the cable is"
                                                 + " rated for " + expected.speed() + " and that both ends have that"
                                                 + " speed enabled.")
-                                + Advice.THEN_MARK)
+                                + Advice.thenMark(scene, cable.a()))
                 .evidence("It carries " + Words.percent(share) + " of what it should.");
         if (isBelow(rate, possible)) {
             draft.evidence("Both ends support " + possible + ".");

@@ -55,7 +55,7 @@ public final class Words {
     }
 
     /** The first few in the order given, and how many more there are. */
-    static String some(Collection<String> names) {
+    public static String some(Collection<String> names) {
         List<String> distinct = names.stream().distinct().toList();
         String shown = distinct.stream().limit(NAMES_SHOWN).collect(Collectors.joining(", "));
         return distinct.size() > NAMES_SHOWN
