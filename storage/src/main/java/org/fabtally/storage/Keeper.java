@@ -176,6 +176,10 @@ final class Keeper {
             }
             catalogueChecked = true;
         }
+        if (failure != null) {
+            // With a lower cap or a shorter retention, this frees the space whose lack stopped the last pass.
+            retention.apply();
+        }
         archiveSealed();
         if (!stopping) {
             // First, because it frees the space that building a tier may need.

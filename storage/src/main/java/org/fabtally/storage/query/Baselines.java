@@ -12,13 +12,18 @@ final class Baselines {
     static void complete(
             GroupState start, long startMs, GroupState end, View view, int group, long slots, long counters, Row row) {
         Firsts firsts = null;
+        boolean journalRead = false;
         for (long rest = slots; rest != 0; rest &= rest - 1) {
             int slot = Long.numberOfTrailingZeros(rest);
             long startReadAtMs = start.readAtMs(slot);
             long lacking = end.supported(slot) & counters & ~start.supported(slot);
             for (; lacking != 0; lacking &= lacking - 1) {
                 int id = Long.numberOfTrailingZeros(lacking);
-                firsts = firsts == null ? view.firsts(group, row) : firsts;
+                firsts = firsts == null ? view.archivedFirsts(group) : firsts;
+                if (firsts.readAtMs(id, slot) == 0 && !journalRead) {
+                    view.addJournalledFirsts(firsts, group, row);
+                    journalRead = true;
+                }
                 long firstReadAtMs = firsts.readAtMs(id, slot);
                 // Totals start afresh if damage has taken all of a port's readings.
                 if (firstReadAtMs == 0 || Long.compareUnsigned(firsts.total(id, slot), end.totals(id)[slot]) > 0) {

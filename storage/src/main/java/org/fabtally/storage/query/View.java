@@ -79,8 +79,11 @@ public final class View implements AutoCloseable, DamageListener {
         return oldest;
     }
 
-    Firsts firsts(int group, Row row) {
-        Firsts firsts = archive.catalogue().firsts(group);
+    Firsts archivedFirsts(int group) {
+        return archive.catalogue().firsts(group);
+    }
+
+    void addJournalledFirsts(Firsts firsts, int group, Row row) {
         for (Window window : journal()) {
             try {
                 firsts.addFrom(window, group, row);
@@ -88,7 +91,6 @@ public final class View implements AutoCloseable, DamageListener {
                 found(window.span(), e);
             }
         }
-        return firsts;
     }
 
     /** Lets retention have the windows that end before a time. */
