@@ -235,10 +235,10 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
     }
 
     private void beginSweep(Connection open, SweepCycle cycle) {
+        boolean clockJumped = storedClock.steer();
         feed.passClears(cycle);
         feed.passTopology(open.map, false, cycle);
         cycle.begin();
-        boolean clockJumped = storedClock.steer();
         sweepId++;
         sweepsUnsettled++;
         sweepTimeMs = storedClock.nowMs();
@@ -294,7 +294,7 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
                 result.portsFailed(),
                 result.madsSent(),
                 result.latency());
-        storedClock.markNow();
+        storedClock.onSweepEnded();
         progress.counts.increment(Count.SWEEPS);
         progress.counts.add(Count.SWEEPS_MISSED, cadence.onEnded(nowNanos));
         feed.passRestAnd(tally -> {

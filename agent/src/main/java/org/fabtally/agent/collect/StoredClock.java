@@ -20,7 +20,7 @@ final class StoredClock {
     private final Clock clock;
     private final long originNanos;
     private long originMs;
-    private long latestMs;
+    private long nextSweepFromMs;
     private long steeredNanos;
 
     /**
@@ -28,9 +28,9 @@ final class StoredClock {
      */
     StoredClock(Clock clock, long latestMs) {
         this.clock = clock;
-        this.latestMs = latestMs;
+        nextSweepFromMs = latestMs + 1;
         originNanos = clock.nanoTime();
-        originMs = Math.max(clock.wallMs(), latestMs + 1);
+        originMs = Math.max(clock.wallMs(), nextSweepFromMs);
         steeredNanos = originNanos;
     }
 
@@ -39,13 +39,14 @@ final class StoredClock {
     }
 
     long nowMs() {
-        markNow();
-        return latestMs;
+        long nowMs = msAt(clock.nanoTime());
+        nextSweepFromMs = Math.max(nextSweepFromMs, nowMs);
+        return nowMs;
     }
 
-    /** Notes that times up to now have been stored, as those of a sweep's readings are. */
-    void markNow() {
-        latestMs = Math.max(latestMs, msAt(clock.nanoTime()));
+    /** The next sweep's time must be later than that of every reading so far. */
+    void onSweepEnded() {
+        nextSweepFromMs = Math.max(nextSweepFromMs, msAt(clock.nanoTime()) + 1);
     }
 
     /** How far stored time is ahead of the wall clock, after that was set back. */
@@ -66,7 +67,7 @@ final class StoredClock {
         } else if (Math.abs(behindMs) >= STEER_FROM_MS) {
             originMs += Math.max(-allowedMs, Math.min(allowedMs, behindMs));
         }
-        originMs += Math.max(0, latestMs + 1 - msAt(nanos));
+        originMs += Math.max(0, nextSweepFromMs - msAt(nanos));
         return leaps;
     }
 }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class SaDiscovery implements Discovery {
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final int CONFIRMATIONS_AT_ONCE = 4;
+    private static final int HINTS_MAX = 64;
 
     /** How much sooner than the rotation a hint may have the tables read. They are the SM's work, not ours. */
     private static final int HINT_SPEED_UP = 8;
@@ -31,6 +32,7 @@ public final class SaDiscovery implements Discovery {
     private final FabricMap map;
     private final int sharePorts;
     private final ArrayDeque<Confirmation> confirmations = new ArrayDeque<>();
+    private final Set<PortKey> hintedHolders = new HashSet<>();
     private int confirming;
     private boolean reading;
     private boolean due = true;
@@ -60,7 +62,7 @@ public final class SaDiscovery implements Discovery {
 
     @Override
     public boolean isIdle() {
-        return !reading;
+        return !reading && hintedHolders.isEmpty();
     }
 
     @Override
@@ -94,6 +96,12 @@ public final class SaDiscovery implements Discovery {
     @Override
     public void recheck(PortKey port) {
         hinted = true;
+        // The tables are too heavy to read on every hint, but one record shows whether this LID has moved.
+        MapPort holder = map.port(port);
+        PortInfo info = holder == null || !holder.holdsLid() ? null : holder.info;
+        if (info != null && info.lid() != 0 && hintedHolders.size() < HINTS_MAX && hintedHolders.add(port)) {
+            confirm(port, info.lid(), holds -> hintedHolders.remove(port));
+        }
     }
 
     @Override
