@@ -46,6 +46,9 @@ public record Quality(long saturated, long reset, long cleared, long tooFast, bo
 
     /** The words that machine output carries, such as {@code saturated:receive_errors gap}; empty when clean. */
     public String words() {
+        if (isClean()) {
+            return "";
+        }
         StringJoiner words = new StringJoiner(" ");
         Counter.in(saturated).forEach(counter -> words.add("saturated:" + counter.label()));
         Counter.in(reset).forEach(counter -> words.add("reset:" + counter.label()));
