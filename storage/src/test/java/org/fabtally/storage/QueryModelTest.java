@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.stream.LongStream;
 import org.fabtally.model.Counter;
 import org.fabtally.model.history.TimeRange;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -103,6 +104,22 @@ class QueryModelTest {
             recordPhase(store, fabric, random);
             ask(store, random, true);
             truth.checkAll(store);
+        }
+    }
+
+    @Test
+    void flagsOverManyMonthsAreTheSameWhenAskedAgain() {
+        Random random = new Random(7);
+        try (Store store =
+                Store.open(directory, SETTINGS.withRetention(AGES, AGES, AGES).withWindowSweeps(9))) {
+            Stores.record(store, new RandomFabric(7, 70), truth, 250, 24 * HOUR_MS);
+            for (int i = 0; i < 6; i++) {
+                TimeRange range =
+                        new TimeRange(truth.timeOf(random.nextInt(80)), truth.timeOf(249 - random.nextInt(80)));
+                BitSet ports = Truth.allPorts(store);
+                ports.clear(0, 60 - 12 * i);
+                truth.checkIncreases(store, range, ports, 1);
+            }
         }
     }
 

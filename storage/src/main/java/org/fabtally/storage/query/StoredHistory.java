@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,9 +25,7 @@ import org.fabtally.model.history.Totals;
 import org.fabtally.storage.archive.Catalogue;
 import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.codec.Row;
-import org.fabtally.storage.codec.Wanted;
 import org.fabtally.storage.window.Entry;
-import org.fabtally.storage.window.Flags;
 import org.fabtally.storage.window.Span;
 import org.fabtally.storage.window.Window;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +37,7 @@ public class StoredHistory implements History {
 
     private final Holdings holdings;
     private final Catalogue catalogue;
+    private final FlagSearch.Months months = new FlagSearch.Months();
     private volatile @Nullable PastTopology lastAsked;
 
     public StoredHistory(Holdings holdings) {
@@ -106,7 +104,11 @@ public class StoredHistory implements History {
             for (Window window : view.cover(Math.max(0, range.fromMs()) - 1, range.toMs(), span -> false)) {
                 view.doneBefore(window.span().lastMs());
                 List<SweepInfo> sweeps = new ArrayList<>();
-                unlessDamaged(view, window, () -> sweeps.addAll(window.sweeps()));
+                try {
+                    sweeps.addAll(window.sweeps());
+                } catch (DamageException e) {
+                    view.found(window.span(), e);
+                }
                 sweeps.removeIf(sweep -> sweep.timeMs() < range.fromMs() || sweep.timeMs() > range.toMs());
                 sweeps.forEach(each);
             }
@@ -153,67 +155,8 @@ public class StoredHistory implements History {
 
     @Override
     public Map<Integer, Quality> qualityOver(TimeRange range, BitSet ports) {
-        Map<Integer, Quality> flags = new HashMap<>();
-        long[] selected = ports.toLongArray();
-        Row row = new Row();
         try (View view = holdings.view()) {
-            for (Window window : view.cover(range.fromMs(), range.toMs(), span -> liesWithin(span, range))) {
-                unlessDamaged(view, window, () -> addFlags(view, window, range, ports, selected, row, flags));
-            }
-        }
-        flags.keySet().removeIf(portId -> !ports.get(portId));
-        return flags;
-    }
-
-    private static void addFlags(
-            View view,
-            Window window,
-            TimeRange range,
-            BitSet ports,
-            long[] selected,
-            Row row,
-            Map<Integer, Quality> flags) {
-        Map<Integer, Quality> summary = window.flags();
-        if (summary != null && liesWithin(window.span(), range)) {
-            summary.forEach((portId, quality) -> {
-                if (ports.get(portId)) {
-                    flags.merge(portId, quality, Quality::union);
-                }
-            });
-            return;
-        }
-        int from = window.rowsUpTo(range.fromMs());
-        int to = window.rowsUpTo(range.toMs());
-        BitSet flagged = new BitSet();
-        if (summary == null) {
-            flagged.set(0, window.span().groups());
-        } else {
-            summary.keySet().forEach(portId -> flagged.set(portId / Long.SIZE));
-        }
-        flagged.stream()
-                .filter(group -> from < to && group < selected.length && selected[group] != 0)
-                .forEach(group -> unlessDamaged(
-                        view,
-                        window,
-                        () -> Flags.collect(
-                                window.decoder(group, to, Wanted.FLAGS, row),
-                                window.timesMs(),
-                                from,
-                                to,
-                                group,
-                                row,
-                                flags)));
-    }
-
-    private static boolean liesWithin(Span span, TimeRange range) {
-        return span.firstMs() > range.fromMs() && span.lastMs() <= range.toMs();
-    }
-
-    private static void unlessDamaged(View view, Window window, Runnable reading) {
-        try {
-            reading.run();
-        } catch (DamageException e) {
-            view.found(window.span(), e);
+            return new FlagSearch(view, months, range, ports).run();
         }
     }
 
