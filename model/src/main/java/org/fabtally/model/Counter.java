@@ -114,6 +114,10 @@ public enum Counter {
         return bits;
     }
 
+    public static long bitsOf(Unit unit) {
+        return bitsOf(ALL.stream().filter(counter -> counter.unit == unit).toList());
+    }
+
     private static String fold(String name) {
         return name.toLowerCase(Locale.ROOT).replaceAll("[\\s_-]", "");
     }

@@ -54,7 +54,10 @@ final class CheckingRecorder implements Recorder {
         notes.putAll(recording.portNotes());
         Sweep sweep = recording.sweep();
         if (sweep != null) {
-            recording.changes().forEach(change -> assertThat(change.timeMs()).isLessThanOrEqualTo(sweep.info().timeMs()));
+            recording
+                    .changes()
+                    .forEach(change -> assertThat(change.timeMs())
+                            .isLessThanOrEqualTo(sweep.info().timeMs()));
             check(sweep);
             last = new Sweep(sweep.info().withDurationMicros(durationMicros.getAsLong()), sweep.blocks());
             synced = false;
@@ -98,12 +101,19 @@ final class CheckingRecorder implements Recorder {
             long total = sweep.total(id, counter);
             long before = last == null ? 0 : last.total(id, counter);
             if (Long.compareUnsigned(total, before) < 0 || (!sweep.wasRead(id) && total != before)) {
-                fail("%s of %s went from %d to %d in sweep %d", counter, key, before, total, sweep.info().id());
+                fail(
+                        "%s of %s went from %d to %d in sweep %d",
+                        counter, key, before, total, sweep.info().id());
             }
             if (total != before && truth != null && Long.compareUnsigned(total, truth.trueCount(key, counter)) > 0) {
                 fail(
                         "%s of %s is %d in sweep %d (%s), above the true %d",
-                        counter, key, total, sweep.info().id(), sweep.quality(id).words(), truth.trueCount(key, counter));
+                        counter,
+                        key,
+                        total,
+                        sweep.info().id(),
+                        sweep.quality(id).words(),
+                        truth.trueCount(key, counter));
             }
         }
     }

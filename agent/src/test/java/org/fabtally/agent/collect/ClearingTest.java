@@ -26,7 +26,8 @@ class ClearingTest {
 
     @BeforeEach
     void giveOneHostNarrowErrorCounters() {
-        sim.node(CN1).setCapabilities(Capabilities.EXTENDED.withoutTransmitWait().withSharedRegisters());
+        sim.node(CN1)
+                .setCapabilities(Capabilities.EXTENDED.withoutTransmitWait().withSharedRegisters());
         sim.tuning.clearCounters = true;
     }
 
@@ -46,13 +47,23 @@ class ClearingTest {
         sim.fabric.add(CN2, SYMBOL_ERROR, 60_000);
         sim.sweep(2);
 
-        assertThat(sim.fabric.audit().clears()).singleElement().extracting(Audit.Clear::counters).isEqualTo(Set.of(SYMBOL_ERROR));
+        assertThat(sim.fabric.audit().clears())
+                .singleElement()
+                .extracting(Audit.Clear::counters)
+                .isEqualTo(Set.of(SYMBOL_ERROR));
         assertThat(sim.quality(CN1).words()).isEqualTo("cleared:symbol_error");
         sim.assertExact();
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SYMBOL_ERROR", "LINK_ERROR_RECOVERY", "EXCESSIVE_BUFFER_OVERRUN_ERRORS", "QP1_DROPPED", "TRANSMIT_WAIT"})
+    @EnumSource(
+            names = {
+                "SYMBOL_ERROR",
+                "LINK_ERROR_RECOVERY",
+                "EXCESSIVE_BUFFER_OVERRUN_ERRORS",
+                "QP1_DROPPED",
+                "TRANSMIT_WAIT"
+            })
     void aCounterPushedPastItsWidthSeveralTimesHasTheRightTotal(Counter counter) {
         Simulation fresh = Simulation.small();
         fresh.fabric.stopTraffic();
@@ -68,7 +79,9 @@ class ClearingTest {
         fresh.sweep(1);
 
         assertThat(fresh.total(CN1, counter)).isEqualTo(5 * step);
-        assertThat(fresh.fabric.audit().clears()).hasSize(5).allMatch(clear -> clear.counters().equals(Set.of(counter)));
+        assertThat(fresh.fabric.audit().clears())
+                .hasSize(5)
+                .allMatch(clear -> clear.counters().equals(Set.of(counter)));
     }
 
     @Test
@@ -78,7 +91,9 @@ class ClearingTest {
         sim.fabric.network().dropReplies(request -> {
             if (isSet(request)) {
                 syncedAtSet.add(sim.recorder.synced);
-            } else if (sim.recorder.last == null && request.isPerfMgt() && request.attribute() == Request.PORT_COUNTERS) {
+            } else if (sim.recorder.last == null
+                    && request.isPerfMgt()
+                    && request.attribute() == Request.PORT_COUNTERS) {
                 sim.fabric.add(CN1, SYMBOL_ERROR, 11);
             }
             return false;
@@ -155,7 +170,8 @@ class ClearingTest {
         sim.node(CN2).setCapabilities(sim.node(CN1).capabilities());
         sim.sweep(2);
         sim.fabric.add(CN2, SYMBOL_ERROR, 50_000);
-        sim.fabric.after(Duration.ofSeconds(1), () -> sim.fabric.subnetManager().swapLids(sim.hardware(CN1), sim.hardware(CN2)));
+        sim.fabric.after(
+                Duration.ofSeconds(1), () -> sim.fabric.subnetManager().swapLids(sim.hardware(CN1), sim.hardware(CN2)));
         sim.sweep(1);
         assertThat(setsSent()).isZero();
 

@@ -54,7 +54,8 @@ class DiscoveryTest {
         assertThat(sim.topology().node(router.guid()).type()).isEqualTo(NodeType.ROUTER);
         assertThat(sim.port(router).lmc()).isEqualTo(2);
         assertThat(sim.port(CN1).pkeys()).containsExactly(0xFFFF, 0x8002, 0x0003);
-        assertThat(sim.port(new PortKey(CN3.guid(), 2)).portGuid()).isNotEqualTo(sim.port(CN3).portGuid());
+        assertThat(sim.port(new PortKey(CN3.guid(), 2)).portGuid())
+                .isNotEqualTo(sim.port(CN3).portGuid());
         assertThat(sim.wasRead(new PortKey(0xD01, 0))).isTrue();
         assertThat(sim.info().portsRead()).isEqualTo(SMALL_PORTS + 11);
         assertThat(sim.port(new PortKey(LEAF1, 5)).state()).isEqualTo(PortState.DOWN);
@@ -68,7 +69,8 @@ class DiscoveryTest {
         for (int width : new int[] {1, 2, 4, 8, 12}) {
             LinkRate rate = new LinkRate(width, speed);
             Blueprint.Builder builder = Simulation.smallFabric().addAdapter(0x140, "cn004", 1);
-            Simulation sim = new Simulation(builder.cable(LEAF2, 2, 0x140, 1, rate).build(), 1).sweep(1);
+            Simulation sim =
+                    new Simulation(builder.cable(LEAF2, 2, 0x140, 1, rate).build(), 1).sweep(1);
 
             assertThat(sim.port(new PortKey(0x140, 1)).rate()).isEqualTo(rate);
             assertThat(sim.port(new PortKey(LEAF2, 2)).rate()).isEqualTo(rate);
@@ -116,7 +118,10 @@ class DiscoveryTest {
     @Test
     void aPortWhoseStateCannotBeReadIsUnknownAndTheRestIsFound() {
         Simulation sim = Simulation.small();
-        sim.fabric.network().dropRequests(r -> r.isSmp() && r.attribute() == Request.PORT_INFO && r.nodeGuid() == LEAF1 && r.port() == 3);
+        sim.fabric
+                .network()
+                .dropRequests(
+                        r -> r.isSmp() && r.attribute() == Request.PORT_INFO && r.nodeGuid() == LEAF1 && r.port() == 3);
         sim.sweep(1).stop();
         sim.sweep(1);
         assertThat(sim.port(new PortKey(LEAF1, 3)).state()).isEqualTo(PortState.UNKNOWN);
@@ -202,9 +207,12 @@ class DiscoveryTest {
                 .build();
         Simulation second = new Simulation(other, 1);
         int events = first.recorder.events.size();
-        VirtualCollector agent = new VirtualCollector(CollectorSettings.DEFAULTS, second.attach(), first.recorder, second.clock);
+        VirtualCollector agent =
+                new VirtualCollector(CollectorSettings.DEFAULTS, second.attach(), first.recorder, second.clock);
 
-        assertThatThrownBy(() -> agent.runSweeps(1)).isInstanceOf(FabtallyException.class).hasMessageContaining("shares no node");
+        assertThatThrownBy(() -> agent.runSweeps(1))
+                .isInstanceOf(FabtallyException.class)
+                .hasMessageContaining("shares no node");
         agent.close();
         assertThat(first.recorder.events).hasSize(events);
     }

@@ -23,7 +23,10 @@ class FaultSimulationTest {
     private static final int ROUNDS = 80;
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Boolean.getBoolean("fabtally.long") ? 400 : 24);
+        // These move a LID away and back around a reading, or swap two switches that have only narrow counters.
+        LongStream telling = LongStream.of(18, 132, 243, 335);
+        return LongStream.concat(telling, LongStream.rangeClosed(1, Boolean.getBoolean("fabtally.long") ? 400 : 16))
+                .distinct();
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -52,7 +55,11 @@ class FaultSimulationTest {
             // Some faults fall inside a sweep, and some between two.
             Duration untilNextSweep = Duration.ofMillis(sim.info().timeMs() + 10_000 - sim.clock.wallMs());
             boolean midSweep = random.nextBoolean() && !untilNextSweep.isNegative() && untilNextSweep.toSeconds() < 10;
-            sim.agent().runFor(midSweep ? untilNextSweep.plusMillis(random.nextInt(8)) : Duration.ofMillis(random.nextInt(40_000)));
+            sim.agent()
+                    .runFor(
+                            midSweep
+                                    ? untilNextSweep.plusMillis(random.nextInt(8))
+                                    : Duration.ofMillis(random.nextInt(40_000)));
         }
         sim.fabric.network().heal();
         sim.agent().runFor(Duration.ofMinutes(5));
@@ -71,7 +78,12 @@ class FaultSimulationTest {
             }
         }
         assertThat(exactPorts).as("ports that the run proves something about").isGreaterThan(ports.size() / 4);
-        for (Incident incident : List.of(Incident.BUSY, Incident.REQUEST_LOST, Incident.REPLY_LOST, Incident.REPLY_LATE, Incident.REPLY_DUPLICATED)) {
+        for (Incident incident : List.of(
+                Incident.BUSY,
+                Incident.REQUEST_LOST,
+                Incident.REPLY_LOST,
+                Incident.REPLY_LATE,
+                Incident.REPLY_DUPLICATED)) {
             assertThat(sim.fabric.audit().count(incident)).as("%s", incident).isPositive();
         }
         assertThat(sim.fabric.audit().count(Incident.SMP_SET)).isZero();
@@ -91,7 +103,10 @@ class FaultSimulationTest {
             }
             case 1 -> port.clearCounters();
             case 2 -> sim.fabric.subnetManager().swapLids(holder(sim, port), holder(sim, other));
-            case 3 -> sim.fabric.subnetManager().setLid(holder(sim, port), sim.fabric.subnetManager().spareLid());
+            case 3 ->
+                sim.fabric
+                        .subnetManager()
+                        .setLid(holder(sim, port), sim.fabric.subnetManager().spareLid());
             case 4 -> {
                 port.pullCable();
                 sim.fabric.after(lasting, port::restoreCable);

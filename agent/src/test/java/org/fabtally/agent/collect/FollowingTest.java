@@ -75,7 +75,11 @@ class FollowingTest {
         assertThat(sim.events(Event.Kind.NODE_ADDED)).hasSize(1);
         assertThat(sim.events(Event.Kind.LINK_MOVED)).hasSize(1);
         assertThat(sim.events(Event.Kind.PARTITIONS_CHANGED)).hasSize(1);
-        assertThat(sim.events(Event.Kind.LINK_RATE_CHANGED)).singleElement().extracting(Event::text).asString().contains("from 4x HDR to 1x EDR");
+        assertThat(sim.events(Event.Kind.LINK_RATE_CHANGED))
+                .singleElement()
+                .extracting(Event::text)
+                .asString()
+                .contains("from 4x HDR to 1x EDR");
         sim.assertExact();
     }
 

@@ -30,7 +30,8 @@ class GuestTest {
         sim.tuning.window = 32;
         sim.fabric.network().delay(MILLISECOND, MILLISECOND);
         sim.sweep(1);
-        EmulatedNode silent = sim.fabric.node(sim.fabric.nodes().get(sim.fabric.nodes().size() - 1).guid());
+        EmulatedNode silent = sim.fabric.node(
+                sim.fabric.nodes().get(sim.fabric.nodes().size() - 1).guid());
         silent.setSilence(Silence.PERFMGT);
         sim.sweep(100);
 
@@ -53,7 +54,10 @@ class GuestTest {
         sim.fabric.network().delay(MILLISECOND, MILLISECOND);
         sim.sweep(2);
         Map<PortKey, Long> usualOffsetMs = new HashMap<>();
-        sim.fabric.livePorts().forEach(key -> usualOffsetMs.put(key, sim.readAtMs(key) - sim.info().timeMs()));
+        sim.fabric
+                .livePorts()
+                .forEach(key ->
+                        usualOffsetMs.put(key, sim.readAtMs(key) - sim.info().timeMs()));
         sim.fabric.node(LEAF1).setSilence(Silence.PERFMGT);
 
         for (int sweep = 0; sweep < 4; sweep++) {
@@ -81,7 +85,10 @@ class GuestTest {
         sim.tuning.interval = Duration.ofSeconds(1);
         sim.tuning.timeout = Duration.ofMillis(167);
         sim.sweep(1);
-        sim.fabric.network().delay(Duration.ofNanos(50_000), Duration.ofMillis(2)).switchesAnswerInTurn(true);
+        sim.fabric
+                .network()
+                .delay(Duration.ofNanos(50_000), Duration.ofMillis(2))
+                .switchesAnswerInTurn(true);
         List<EmulatedNode> nodes = sim.fabric.nodes();
         for (int i = 50; i < nodes.size(); i += 100) {
             nodes.get(i).setSilence(Silence.ALL);
@@ -123,7 +130,12 @@ class GuestTest {
     void busyLateAndDoubledRepliesChangeNothing() {
         Simulation sim = Simulation.small();
         sim.sweep(1);
-        sim.fabric.network().delay(MILLISECOND, MILLISECOND).busy(0.2).lateReplies(0.05).duplicateReplies(0.2);
+        sim.fabric
+                .network()
+                .delay(MILLISECOND, MILLISECOND)
+                .busy(0.2)
+                .lateReplies(0.05)
+                .duplicateReplies(0.2);
         sim.sweep(50);
 
         assertThat(sim.count("busy_replies")).isPositive();
@@ -139,7 +151,9 @@ class GuestTest {
         sim.sweep(1);
 
         assertThat(sim.count("timeouts") + sim.count("unmatched_replies")).isZero();
-        assertThat(sim.count("smps")).isEqualTo(sim.fabric.audit().mads(Request.DIRECTED_SMP)).isGreaterThan(4);
+        assertThat(sim.count("smps"))
+                .isEqualTo(sim.fabric.audit().mads(Request.DIRECTED_SMP))
+                .isGreaterThan(4);
     }
 
     @Test

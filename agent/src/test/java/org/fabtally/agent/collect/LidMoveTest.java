@@ -47,7 +47,9 @@ class LidMoveTest {
     void aLidTakenOverIsNoticedByTheSilenceLeftBehind(boolean withoutQp0) {
         Simulation sim = start(withoutQp0);
         int lidOfCn1 = sim.hardware(CN1).lid();
-        sim.fabric.subnetManager().setLid(sim.hardware(CN1), sim.fabric.subnetManager().spareLid());
+        sim.fabric
+                .subnetManager()
+                .setLid(sim.hardware(CN1), sim.fabric.subnetManager().spareLid());
         sim.fabric.subnetManager().setLid(sim.hardware(CN2), lidOfCn1);
 
         assertNothingStrayed(sim);

@@ -27,7 +27,11 @@ class RedirectionTest {
 
         assertThat(sim.fabric.audit().count(Incident.REDIRECTED)).isEqualTo(1);
         assertThat(sim.info().madsSent()).isEqualTo(SMALL_PORTS);
-        assertThat(sim.events(Event.Kind.REDIRECTED)).singleElement().extracting(Event::text).asString().contains("QP 7, SL 3, P_Key 0x8002");
+        assertThat(sim.events(Event.Kind.REDIRECTED))
+                .singleElement()
+                .extracting(Event::text)
+                .asString()
+                .contains("QP 7, SL 3, P_Key 0x8002");
         sim.assertExact();
     }
 
@@ -65,7 +69,8 @@ class RedirectionTest {
 
     static Stream<Redirect> invalid() {
         Redirect good = Redirect.toQp(7);
-        return Stream.of(Redirect.toQp(0), good.withPkey(0), good.withPkey(0x8009), good.withQkey(1), Redirect.to(0xFFFF, 7));
+        return Stream.of(
+                Redirect.toQp(0), good.withPkey(0), good.withPkey(0x8009), good.withQkey(1), Redirect.to(0xFFFF, 7));
     }
 
     @ParameterizedTest

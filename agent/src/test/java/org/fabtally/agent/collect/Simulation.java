@@ -42,7 +42,8 @@ final class Simulation {
 
     static final int SMALL_PORTS = 16;
 
-    final VirtualClock clock = new VirtualClock(Instant.parse("2026-03-01T00:00:00Z").toEpochMilli());
+    final VirtualClock clock =
+            new VirtualClock(Instant.parse("2026-03-01T00:00:00Z").toEpochMilli());
     final Tuning tuning = new Tuning();
     final EmulatedFabric fabric;
     final CheckingRecorder recorder;
@@ -180,10 +181,14 @@ final class Simulation {
                 .filter(key -> key.number() != 0)
                 .map(key -> Set.of(key, hardware(key).peer().orElseThrow().key()))
                 .collect(Collectors.toSet());
-        assertThat(topology().links().stream().filter(Link::isUp).map(link -> Set.of(link.a().key(), link.b().key())))
+        assertThat(topology().links().stream()
+                        .filter(Link::isUp)
+                        .map(link -> Set.of(link.a().key(), link.b().key())))
                 .containsExactlyInAnyOrderElementsOf(cables);
         for (PortKey key : fabric.livePorts()) {
-            assertThat(port(key).lid()).as("LID of %s", key).isEqualTo(hardware(key).lid());
+            assertThat(port(key).lid())
+                    .as("LID of %s", key)
+                    .isEqualTo(hardware(key).lid());
         }
     }
 

@@ -80,7 +80,11 @@ class TotalsTest {
 
         assertThat(sim.quality(CN1).words()).isEqualTo("reset:symbol_error");
         assertThat(sim.total(CN1, SYMBOL_ERROR)).isEqualTo(103);
-        assertThat(sim.events(Event.Kind.COUNTER_RESET)).singleElement().extracting(Event::text).asString().contains("cn001 mlx5_0 port 1");
+        assertThat(sim.events(Event.Kind.COUNTER_RESET))
+                .singleElement()
+                .extracting(Event::text)
+                .asString()
+                .contains("cn001 mlx5_0 port 1");
         sim.assertExact();
     }
 

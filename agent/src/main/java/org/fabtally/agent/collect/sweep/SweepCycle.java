@@ -55,6 +55,7 @@ public final class SweepCycle {
     private Phase phase = Phase.BETWEEN;
     private @Nullable Verifier verifier;
     private LocalPort lastLocalPort;
+    private BitSet strangePorts = new BitSet();
     private boolean doubtsAll;
     private boolean checkedAll;
     private long sweep;
@@ -124,7 +125,7 @@ public final class SweepCycle {
     /**
      * @param doubted ports whose readings must be confirmed
      * @param restarted ports whose node may have been restarted, perhaps with other firmware
-     * @param relinked ports whose link may have changed
+     * @param relinked ports whose link may have changed: a counter fell or leapt, or the link retrained
      */
     public void onDoubts(BitSet doubted, BitSet restarted, BitSet relinked) {
         restarted.stream().mapToObj(fabric.plan()::targetOf).forEach(target -> {
@@ -138,6 +139,7 @@ public final class SweepCycle {
                         fabric.discovery().recheck(topology.port(portId).key()));
         verifier = new Verifier(fabric, sweeper.read());
         verifier.check(doubted);
+        strangePorts = relinked;
         checkedAll = false;
         phase = Phase.CONFIRMING;
     }
@@ -173,7 +175,7 @@ public final class SweepCycle {
             doubtsAll = false;
             checkedAll = true;
             map.forgetLidMoves();
-            checks.checkAll();
+            checks.checkAll(strangePorts);
             return 0;
         }
         long waitNanos = checkedAll ? 0 : sweeper.nanosToAwaitDiscovery();

@@ -45,8 +45,16 @@ final class Verifier {
         });
     }
 
-    /** After LIDs have moved, no target is above doubt, whether this sweep read it or not. */
-    void checkAll() {
+    /**
+     * After LIDs have moved, no target is above doubt, whether this sweep read it or not. And a LID can have moved
+     * away and back, so a target whose readings look like a stranger's waits for a sweep in which none moved.
+     */
+    void checkAll(BitSet strangePorts) {
+        strangePorts.stream().mapToObj(fabric.plan()::targetOf).distinct().forEach(target -> {
+            if (target != null) {
+                reject(target);
+            }
+        });
         fabric.plan().forEachTarget(target -> target.inDoubt |= !asked.contains(target));
         check(read);
     }
@@ -78,14 +86,18 @@ final class Verifier {
                 target.inDoubt = false;
                 fabric.dispatcher().counts().increment(Count.LIDS_CONFIRMED);
             } else {
-                // What it said of its capabilities may have come from a stranger too.
-                target.sources = null;
-                for (int portId : target.portIds) {
-                    rejected.set(portId);
-                    fabric.redirections().forget(portId);
-                }
+                reject(target);
             }
         });
+    }
+
+    private void reject(Target target) {
+        // Its capabilities and redirections may have come from a stranger too.
+        target.sources = null;
+        for (int portId : target.portIds) {
+            rejected.set(portId);
+            fabric.redirections().forget(portId);
+        }
     }
 
     private void checkRedirection(Target target, int portId) {

@@ -16,6 +16,7 @@ final class OpenSweep {
     private static final double TIMING_SLACK_MS = 2;
 
     private static final double RATE_SLACK = 1.01;
+    private static final long ERRORS = Counter.bitsOf(Counter.Unit.ERRORS);
     private static final long LINK_TRAINING = Counter.LINK_DOWNED.bit() | Counter.LINK_ERROR_RECOVERY.bit();
 
     final BitSet doubted = new BitSet();
@@ -76,10 +77,14 @@ final class OpenSweep {
             clearOrders.add(new ClearOrder(portId, reading.nearlyFull, narrow, buffer, narrowAt));
             doubted.set(portId);
         }
-        noteDoubts(portId);
+        noteDoubts(portId, extended != 0);
     }
 
-    private void noteDoubts(int portId) {
+    private void noteDoubts(int portId, boolean hasWideTraffic) {
+        // Wide traffic totals are as good as a signature. Narrow ones are mostly full, and alike on every port.
+        if (!hasWideTraffic && (reading.risen & ERRORS) != 0) {
+            doubted.set(portId);
+        }
         // A fall after our own clear, like a first reading, could as well be a stranger's value.
         if ((reading.reset | reading.cleared | reading.tooFast | reading.baselined) != 0) {
             doubted.set(portId);

@@ -34,9 +34,7 @@ public final class Tally {
     private static final LinkRate FASTEST_LINK = new LinkRate(12, Speed.XDR);
 
     /** Clearing these is routine, and the reading's flag says enough. */
-    private static final long CLEARED_QUIETLY = Counter.bitsOf(Counter.ALL.stream()
-            .filter(counter -> counter.unit() != Counter.Unit.ERRORS)
-            .toList());
+    private static final long CLEARED_QUIETLY = ~Counter.bitsOf(Counter.Unit.ERRORS);
 
     /** Takes recordings to the disk. */
     public interface Journal {
