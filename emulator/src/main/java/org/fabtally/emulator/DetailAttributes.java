@@ -54,7 +54,7 @@ final class DetailAttributes {
     }
 
     private void put(int offset, int bytes, Counter source, long factor) {
-        long ceiling = (1L << Byte.SIZE * bytes) - 1;
+        long ceiling = (1L << (Byte.SIZE * bytes)) - 1;
         long count = counts[source.id()];
         mad.put(at + offset, bytes, count < 0 || count > ceiling / factor ? ceiling : count * factor);
     }

@@ -19,6 +19,9 @@ public final class JobChoice {
      * @param origin how messages call the listing
      */
     public static List<SlurmJob> of(List<SlurmJob> listed, List<String> wanted, String origin) {
+        if (wanted.isEmpty() && listed.isEmpty()) {
+            throw new FabtallyException("There is a header but no job in " + origin + ". Check Slurm's options.");
+        }
         if (wanted.isEmpty()) {
             return ran(wholeJobs(listed), "No job in " + origin + " has run yet.");
         }

@@ -90,6 +90,7 @@ class JobListingTest {
         refused(header + "1|cn1|1772373600|1772373500", "ends before it starts");
         refused(header + "1|cn1|1772373600", "cut short");
         refused(header + "1|None assigned|Unknown|Unknown", "has run yet");
+        refused(header, "a header but no job");
         refused("Dear admin, my job was slow.", "No job was found");
         refused("x".repeat(200_000), "limit of 100,000 characters");
     }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.fabtally.agent.api.Answer;
+import org.fabtally.agent.query.CheckSetup;
 import org.fabtally.agent.query.Coverage;
 import org.fabtally.agent.query.Format;
 import org.fabtally.agent.query.Output;
@@ -16,7 +17,6 @@ import org.fabtally.agent.query.Query;
 import org.fabtally.agent.query.Request;
 import org.fabtally.agent.select.HostList;
 import org.fabtally.agent.select.Selection;
-import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.Times;
 import org.fabtally.agent.text.UsageException;
@@ -65,14 +65,7 @@ public final class JobQuery implements Query {
         Asking(Request request) {
             this.request = request;
             selectors = request.parameters().all("select");
-            CheckSettings usual = CheckSettings.DEFAULTS;
-            settings = new CheckSettings(
-                    usual.thresholds(),
-                    usual.congestedShare(),
-                    usual.rebootGrace(),
-                    request.source().settings().get().integer(Setting.WAIT_TICK_BYTES),
-                    List.of(),
-                    request.source().details());
+            settings = CheckSetup.settings(request);
         }
 
         List<AnsweredJob> all(Answer answer) {

@@ -144,7 +144,7 @@ class ProberTest {
         List<SweepInfo> sweeps = new ArrayList<>();
         history.sweeps(EVER, sweeps::add);
         assertThat(sweeps).allMatch(sweep -> sweep.portsFailed() == 0 && sweep.durationMicros() == 0);
-        assertThat(sweeps.get(49).timeMs() - sweeps.get(0).timeMs()).isCloseTo(490_000, within(100L));
+        assertThat(sweeps.get(49).timeMs() - sweeps.get(0).timeMs()).isCloseTo(490_000, within(1L));
     }
 
     @Test
