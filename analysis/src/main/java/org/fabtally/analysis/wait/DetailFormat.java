@@ -15,15 +15,7 @@ import org.fabtally.model.FabtallyException;
 import org.fabtally.model.PortKey;
 import org.fabtally.model.history.Shelf;
 
-/**
- * A {@link DetailBook} as two records on a shelf. Each is a version byte and then entries, big-endian.
- *
- * <pre>
- * details/ticks   node GUID (8), tick (1)
- * details/ports   node GUID (8), port (1), time (8), three sets of details as bits by position: read (8),
- *                 saturated (8), not zero (8); then a value (8) for each that is not zero
- * </pre>
- */
+/** A {@link DetailBook} as two records on a shelf, laid out in docs/details.md. */
 final class DetailFormat {
     private static final String TICKS = "details/ticks";
     private static final String PORTS = "details/ports";
