@@ -7,20 +7,20 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** Where benchmarks keep their data, which outlasts a run. */
-final class Folders {
+public final class Folders {
     private Folders() {}
 
-    static Path checkout() {
+    public static Path checkout() {
         return Path.of(System.getProperty("fabtally.checkout", "")).toAbsolutePath();
     }
 
-    static Path work() throws IOException {
+    public static Path work() throws IOException {
         String chosen = System.getenv().getOrDefault("BENCH_DATA", "");
         return Files.createDirectories(chosen.isEmpty() ? checkout().resolve("bench/data") : Path.of(chosen));
     }
 
     /** The sum of the files' lengths. */
-    static long bytesIn(Path folder) throws IOException {
+    public static long bytesIn(Path folder) throws IOException {
         try (Stream<Path> tree = Files.walk(folder)) {
             return tree.filter(Files::isRegularFile)
                     .mapToLong(file -> file.toFile().length())
@@ -28,7 +28,7 @@ final class Folders {
         }
     }
 
-    static void delete(Path folder) throws IOException {
+    public static void delete(Path folder) throws IOException {
         if (Files.exists(folder)) {
             try (Stream<Path> tree = Files.walk(folder)) {
                 for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {

@@ -5,26 +5,26 @@ import java.util.List;
 import java.util.Locale;
 
 /** A Markdown table of figures, each beside its target. */
-final class Scorecard {
+public final class Scorecard {
     private final List<String> lines = new ArrayList<>();
     private int missed;
 
-    Scorecard(String... headings) {
+    public Scorecard(String... headings) {
         lines.add("| " + String.join(" | ", headings) + " | Target | Result |");
         lines.add("|---".repeat(headings.length + 2) + "|");
     }
 
-    void add(boolean met, String target, String... cells) {
+    public void add(boolean met, String target, String... cells) {
         missed += met ? 0 : 1;
         lines.add("| %s | %s | %s |".formatted(String.join(" | ", cells), target, met ? "met" : "**missed**"));
     }
 
-    void addWithoutTarget(String... cells) {
+    public void addWithoutTarget(String... cells) {
         lines.add("| " + String.join(" | ", cells) + " | | |");
     }
 
     /** Returns the exit status: 1 if a target was missed. */
-    int print(String subject) {
+    public int print(String subject) {
         System.out.printf(
                 "%s%n%d cores, %s, Java %s.%n%n",
                 subject,
@@ -35,7 +35,7 @@ final class Scorecard {
         return missed == 0 ? 0 : 1;
     }
 
-    static String figure(String pattern, Object... values) {
+    public static String figure(String pattern, Object... values) {
         return String.format(Locale.ROOT, pattern, values);
     }
 }
