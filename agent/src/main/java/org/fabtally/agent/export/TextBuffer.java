@@ -118,7 +118,7 @@ final class TextBuffer {
     private void putLeadingDigits(int positive) {
         long digits = digitsOf(positive);
         int zeros = Long.numberOfTrailingZeros(digits) / Byte.SIZE;
-        WORD.set(bytes, size, (digits | ASCII_ZEROS) >>> zeros * Byte.SIZE);
+        WORD.set(bytes, size, (digits | ASCII_ZEROS) >>> (zeros * Byte.SIZE));
         size += Long.BYTES - zeros;
     }
 

@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import org.fabtally.model.FabtallyException;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WholeFile implements Closeable {
     private static final int LINKS_MAX = 40;
+    private static final long SYNC_EVERY_BYTES = 16 << 20;
 
     private final Path named;
     private final Thread onSignal = new Thread(this::discard, "discard-export");
@@ -30,6 +33,8 @@ final class WholeFile implements Closeable {
     private @Nullable Path aside;
     private Path target;
     private boolean discarded;
+    private long unsyncedBytes;
+    private CompletableFuture<Void> syncing = CompletableFuture.completedFuture(null);
 
     private WholeFile(Path named) {
         this.named = named;
@@ -56,6 +61,7 @@ final class WholeFile implements Closeable {
             public void write(byte[] bytes, int offset, int length) {
                 try {
                     out.write(bytes, offset, length);
+                    syncMeanwhile(length);
                 } catch (IOException e) {
                     throw cannotWrite(e);
                 }
@@ -66,11 +72,39 @@ final class WholeFile implements Closeable {
     void commit() {
         try {
             if (aside != null) {
-                Objects.requireNonNull(channel).force(false);
+                awaitSync();
+                sync();
                 moveIntoPlace();
             }
         } catch (IOException e) {
             throw cannotWrite(e);
+        }
+    }
+
+    /** Keeps the disk busy beside the export, so that little is left to wait for at the end. */
+    private void syncMeanwhile(int moreBytes) {
+        unsyncedBytes += moreBytes;
+        if (aside != null && unsyncedBytes >= SYNC_EVERY_BYTES && syncing.isDone()) {
+            awaitSync();
+            unsyncedBytes = 0;
+            syncing = CompletableFuture.runAsync(this::sync);
+        }
+    }
+
+    private void sync() {
+        try {
+            Objects.requireNonNull(channel).force(false);
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    /** The kernel reports a failed write only once, so no sync's outcome may be skipped. */
+    private void awaitSync() {
+        try {
+            syncing.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof FabtallyException failure ? failure : e;
         }
     }
 

@@ -1,5 +1,6 @@
 package org.fabtally.agent.imports;
 
+import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fabtally.agent.text.Spelling;
@@ -13,7 +14,9 @@ final class WholeNumbers {
     private static final Pattern EXPONENT = Pattern.compile("[-+]?\\d+([.,]\\d*)?[eE][-+]?\\d+");
     private static final Pattern FRACTION = Pattern.compile("\\+?\\d[\\d,. ']*[.,]\\d+");
     private static final Pattern NEGATIVE = Pattern.compile("-\\d[\\d,. ']*");
-    private static final int DIGITS_A_DOUBLE_KEEPS = 15;
+    private static final Pattern ALL_DIGITS_AND_EXPONENT = Pattern.compile("\\d[.,]\\d+[eE]\\+?\\d\\d?");
+    private static final BigDecimal EXACT_IN_A_DOUBLE_BELOW = BigDecimal.valueOf(1L << 53);
+    private static final int CHARS_MAX = 64;
 
     /** Which of point and comma the file has shown to separate thousands, or zero. */
     private char thousandsMark;
@@ -36,18 +39,30 @@ final class WholeNumbers {
         if (match.matches()) {
             return match.group(1);
         }
-        if (text.length() < 64 && match.usePattern(GROUPED).matches() && isGrouped(text, match)) {
+        if (text.length() < CHARS_MAX && match.usePattern(GROUPED).matches() && isGrouped(text, match)) {
             return match.group(1).replace(match.group(2), "");
         }
-        if (match.usePattern(ZERO_FRACTION).matches()) {
+        if (text.length() < CHARS_MAX && match.usePattern(ZERO_FRACTION).matches()) {
             thousandsMark = match.group(2).equals(".") ? ',' : '.';
-            if (match.group(1).length() > DIGITS_A_DOUBLE_KEEPS + 1) {
-                throw new Refusal(Spelling.quote(text) + " has been through floating point, which loses digits of a"
-                        + " number this long. Import the file as it was exported.");
+            return exactly(new BigDecimal(match.group(1)), text);
+        }
+        if (text.length() < CHARS_MAX
+                && match.usePattern(ALL_DIGITS_AND_EXPONENT).matches()) {
+            BigDecimal number = new BigDecimal(text.replace(',', '.'));
+            // With no digit left out, nothing was rounded.
+            if (number.scale() >= 0 && number.stripTrailingZeros().scale() <= 0) {
+                return exactly(number, text);
             }
-            return match.group(1);
         }
         throw new Refusal(Spelling.quote(text) + whyNot(text));
+    }
+
+    private static String exactly(BigDecimal number, String text) {
+        if (number.compareTo(EXACT_IN_A_DOUBLE_BELOW) >= 0) {
+            throw new Refusal(Spelling.quote(text) + " has been through floating point, which loses digits of a"
+                    + " number this long. Import the file as it was exported.");
+        }
+        return number.toBigInteger().toString();
     }
 
     private boolean isGrouped(String text, Matcher match) {
@@ -66,6 +81,9 @@ final class WholeNumbers {
     }
 
     private static String whyNot(String text) {
+        if (text.length() >= CHARS_MAX) {
+            return " is too long for a number. Write up to 20 digits.";
+        }
         if (EXPONENT.matcher(text).matches()) {
             return " has been rounded, as spreadsheets do to long numbers. Import the file as it was exported,"
                     + " or have the spreadsheet open its columns as text.";

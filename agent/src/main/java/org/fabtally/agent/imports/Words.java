@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 final class Words {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
-    private static final long TOP_BITS = 0x80 * EACH_BYTE;
+    private static final long TOP_BITS = 0x8080808080808080L;
     private static final long[] POWERS_OF_TEN = {1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
 
     private Words() {}

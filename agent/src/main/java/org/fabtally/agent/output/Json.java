@@ -89,8 +89,14 @@ public final class Json {
 
     /** With no exponent. */
     static String plain(Number number) {
-        return number instanceof Double real
-                ? BigDecimal.valueOf(real).stripTrailingZeros().toPlainString()
-                : number.toString();
+        if (!(number instanceof Double real)) {
+            return number.toString();
+        }
+        // Most are whole thousandths, which need no search for the shortest digits. Up to 15 digits are unambiguous.
+        long thousandths = Math.round(real * 1000);
+        boolean exact = Math.abs(real) < 1e12 && thousandths / 1000.0 == real;
+        return (exact ? BigDecimal.valueOf(thousandths, 3) : BigDecimal.valueOf(real))
+                .stripTrailingZeros()
+                .toPlainString();
     }
 }

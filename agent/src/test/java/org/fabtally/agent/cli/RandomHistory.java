@@ -54,7 +54,7 @@ final class RandomHistory {
             supported[port] = random.nextBoolean() ? Counter.ALL_BITS : random.nextLong();
             firstSweep[port] = random.nextInt(5) == 0 ? random.nextInt(sweeps) : 0;
             for (int id = 0; id < Counter.COUNT; id++) {
-                totals[port][id] = random.nextLong() >>> random.nextInt(3) * 31;
+                totals[port][id] = random.nextLong() >>> (random.nextInt(3) * 31);
             }
         }
     }

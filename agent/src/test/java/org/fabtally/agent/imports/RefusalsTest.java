@@ -40,7 +40,8 @@ class RefusalsTest {
                 arguments(
                         "time;guid;port;rcv_err\n1774101900;0x1;1;1.234\n", "row 2, column rcv_err", "thousands or a"),
                 changed("200", "1.23E+15", "symbol_error", "rounded"),
-                changed("200", "123456789012345678.0", "symbol_error", "floating point"),
+                changed("200", "9007199254740992.0", "symbol_error", "floating point"),
+                changed("200", "1.2345678901234568E+16", "symbol_error", "floating point"),
                 changed("200", "200.5", "symbol_error", "--values total"),
                 changed("200", "200.000,0", "10", "10 cells"),
                 changed("200", "1.234", "symbol_error", "not a whole number"),

@@ -19,6 +19,7 @@ final class HeapProbe implements AutoCloseable {
     private final MemoryMXBean memory;
     private final ThreadMXBean threads;
 
+    @SuppressWarnings("BanJNDI") // The address is that of the benchmark's own child process.
     HeapProbe(long pid) throws IOException {
         try {
             VirtualMachine agent = VirtualMachine.attach(Long.toString(pid));

@@ -23,7 +23,7 @@ record Loopback(int port) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     static Loopback onFreePort() throws IOException {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return new Loopback(probe.getLocalPort());
         }
     }
@@ -35,7 +35,7 @@ record Loopback(int port) {
     void awaitListening(PeerProcess server) throws IOException, InterruptedException {
         while (true) {
             try {
-                new Socket("127.0.0.1", port).close();
+                new Socket(InetAddress.getLoopbackAddress(), port).close();
                 return;
             } catch (ConnectException notYet) {
                 if (!server.isAlive()) {

@@ -6,21 +6,11 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.fabtally.model.Counter;
-import org.fabtally.model.Quality;
-import org.fabtally.model.Sweep;
-import org.fabtally.model.SweepBlock;
-import org.fabtally.model.SweepInfo;
-import org.fabtally.model.history.Recording;
 import org.fabtally.model.history.TimeRange;
-import org.fabtally.storage.BulkLoad;
-import org.fabtally.storage.Store;
-import org.fabtally.storage.StoreSettings;
 
 /**
  * A directory with years of hourly readings, which is made once and kept.
@@ -42,7 +32,7 @@ record MadeUpYears(Path directory, int ports, int years, TimeRange range, List<S
         }
         List<String> lines = Files.readAllLines(facts);
         long endMs = Long.parseLong(lines.get(0));
-        TimeRange range = new TimeRange(endMs - years * HOURS_A_YEAR * HOUR_MS, endMs);
+        TimeRange range = new TimeRange(endMs - HOUR_MS * HOURS_A_YEAR * years, endMs);
         return new MadeUpYears(directory, ports, years, range, lines.subList(1, lines.size()));
     }
 
@@ -53,25 +43,8 @@ record MadeUpYears(Path directory, int ports, int years, TimeRange range, List<S
     /** Returns the last time, and then the ten worst ports. */
     private static List<String> fill(Path directory, int ports, int years) {
         MadeUpFabric fabric = new MadeUpFabric(ports);
-        int hours = years * HOURS_A_YEAR;
         long endMs = Instant.now().truncatedTo(ChronoUnit.HOURS).toEpochMilli();
-        List<SweepBlock> blocks = Collections.nCopies((ports - 1) / SweepBlock.PORTS + 1, SweepBlock.EMPTY);
-        try (BulkLoad load = Store.load(directory, StoreSettings.DEFAULTS)) {
-            for (int hour = 0; hour <= hours; hour++) {
-                long timeMs = endMs - (hours - hour) * HOUR_MS;
-                if (hour > 0) {
-                    fabric.advance(HOUR_SECONDS);
-                }
-                blocks = read(fabric, blocks, timeMs);
-                SweepInfo info = new SweepInfo(hour + 1, timeMs, HOUR_MS, 0, ports, 0, 0, SweepInfo.Latency.NONE);
-                load.append(new Recording(
-                        hour == 0 ? List.of(fabric.topology(timeMs)) : List.of(),
-                        new Sweep(info, blocks),
-                        List.of(),
-                        Map.of()));
-            }
-            load.commit();
-        }
+        MadeUpStore.fill(directory, fabric, years * HOURS_A_YEAR + 1, HOUR_SECONDS, endMs);
         List<String> facts = new ArrayList<>(List.of(Long.toString(endMs)));
         IntStream.range(0, ports)
                 .boxed()
@@ -79,24 +52,5 @@ record MadeUpYears(Path directory, int ports, int years, TimeRange range, List<S
                 .limit(10)
                 .forEach(port -> facts.add(MadeUpFabric.keyOf(port).toString()));
         return facts;
-    }
-
-    private static List<SweepBlock> read(MadeUpFabric fabric, List<SweepBlock> before, long timeMs) {
-        List<SweepBlock> blocks = new ArrayList<>();
-        for (SweepBlock previous : before) {
-            SweepBlock.Builder block = previous.next();
-            int first = blocks.size() * SweepBlock.PORTS;
-            int slots = Math.min(SweepBlock.PORTS, fabric.ports() - first);
-            for (int slot = 0; slot < slots; slot++) {
-                block.read(slot, timeMs, Counter.ALL_BITS, Quality.CLEAN);
-            }
-            for (int id = 0; id < Counter.COUNT; id++) {
-                for (int slot = 0; slot < slots; slot++) {
-                    block.setTotal(id, slot, fabric.total(first + slot, id));
-                }
-            }
-            blocks.add(block.build());
-        }
-        return blocks;
     }
 }
