@@ -15,11 +15,7 @@ final class Connector implements AutoCloseable {
     private static final long PAUSE_MS_MAX = 5000;
 
     private final ChannelSource source;
-    private final ScheduledExecutorService opener = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "fabtally-connect");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService opener = Executors.newSingleThreadScheduledExecutor(Connector::thread);
     private volatile Runnable afterAttempt = () -> {};
     private CompletableFuture<OpenChannel> attempt = new CompletableFuture<>();
     private String reason;
@@ -30,6 +26,13 @@ final class Connector implements AutoCloseable {
     Connector(ChannelSource source) {
         this.source = source;
         reason = "No answer yet from " + source.description() + ". Check that it is running.";
+    }
+
+    /** A daemon, since an attempt may hang in a native library. */
+    static Thread thread(Runnable task) {
+        Thread thread = new Thread(task, "fabtally-connect");
+        thread.setDaemon(true);
+        return thread;
     }
 
     /** Throws a fault that waiting cannot mend. An attempt that hangs is left to go on. */

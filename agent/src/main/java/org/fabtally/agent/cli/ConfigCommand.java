@@ -3,6 +3,7 @@ package org.fabtally.agent.cli;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.fabtally.agent.output.Rows;
 import org.fabtally.agent.output.Text;
 import org.fabtally.agent.query.Format;
@@ -44,7 +45,7 @@ final class ConfigCommand extends Subcommand {
 
         @Override
         protected int run(Terminal terminal) {
-            Settings settings = directory.settings(terminal);
+            Settings settings = directory.settingsWithWarnings(terminal, Map.of());
             Agent.check(settings);
             new Text(terminal.out()).line("The settings are valid. Read from: " + fileOf(settings));
             return 0;
@@ -65,7 +66,7 @@ final class ConfigCommand extends Subcommand {
         @Override
         protected int run(Terminal terminal) throws IOException {
             Format form = Request.choice("--format", format.format, Format.class);
-            Settings settings = directory.settings(terminal);
+            Settings settings = directory.settingsWithWarnings(terminal, Map.of());
             Rows rows;
             if (form == Format.TABLE) {
                 Text text = new Text(terminal.out());

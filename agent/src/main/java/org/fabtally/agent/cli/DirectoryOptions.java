@@ -52,6 +52,13 @@ public final class DirectoryOptions {
         return Settings.load(site(terminal), flags(moreFlags));
     }
 
+    /** For the commands that act on every setting, and so should say which variables they pass over. */
+    Settings settingsWithWarnings(Terminal terminal, Map<Setting, String> moreFlags) {
+        Settings settings = settings(terminal, moreFlags);
+        settings.misspeltVariables().forEach(slip -> terminal.say("fabtally: " + slip));
+        return settings;
+    }
+
     boolean isGiven() {
         return fabric != null || data != null || config != null;
     }

@@ -42,7 +42,7 @@ final class RunCommand extends Subcommand {
         fabric.addTo(flags);
         AgentOptions.put(flags, Setting.CLEAR_COUNTERS, clearCounters);
         CompletableFuture<Object> stop = new CompletableFuture<>();
-        Agent ready = new Agent(directory.settings(terminal, flags), agent.sweeps(), stop);
+        Agent ready = new Agent(directory.settingsWithWarnings(terminal, flags), agent.sweeps(), stop);
         StopSignal.completes(stop);
         ready.run();
         return 0;

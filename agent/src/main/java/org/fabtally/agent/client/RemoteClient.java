@@ -9,6 +9,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Frames;
 import org.fabtally.agent.api.Parameters;
@@ -23,18 +24,42 @@ public final class RemoteClient {
     private RemoteClient() {}
 
     public static void ask(String server, String route, Parameters parameters, Answer answer) throws IOException {
-        HttpURLConnection connection =
-                (HttpURLConnection) address(server, route).toURL().openConnection();
+        ask(server, route, parameters, answer, Patience.USUAL);
+    }
+
+    static void ask(String server, String route, Parameters parameters, Answer answer, Duration spell)
+            throws IOException {
+        HttpURLConnection connection = connection(server, Frames.API_PATH + route);
+        try (Patience patience = new Patience("The agent at " + server, spell, () -> askHealth(server))) {
+            try {
+                InputStream body = patience.await(() -> send(server, connection, parameters));
+                new FrameReader(new BufferedInputStream(patience.watching(body), Frames.MOST_PAYLOAD_BYTES))
+                        .replay(answer);
+            } finally {
+                patience.withoutWaiting(connection::disconnect);
+            }
+        }
+    }
+
+    /** It has no timeout of its own: a host that has vanished must look frozen. */
+    private static int askHealth(String server) throws IOException {
+        HttpURLConnection connection = connection(server, "/healthz");
         try {
-            new FrameReader(send(server, connection, parameters)).replay(answer);
+            return connection.getResponseCode();
         } finally {
             connection.disconnect();
         }
     }
 
+    private static HttpURLConnection connection(String server, String path) throws IOException {
+        HttpURLConnection connection =
+                (HttpURLConnection) address(server, path).toURL().openConnection();
+        connection.setInstanceFollowRedirects(false);
+        return connection;
+    }
+
     private static InputStream send(String server, HttpURLConnection connection, Parameters parameters) {
         connection.setConnectTimeout(CONNECT_TIMEOUT_MS);
-        connection.setInstanceFollowRedirects(false);
         connection.setRequestProperty("Accept", Frames.CONTENT_TYPE);
         connection.setDoOutput(true);
         try {
@@ -48,7 +73,7 @@ public final class RemoteClient {
                         "%s answered with HTTP status %d, and not as a fabtally agent does. Check the address."
                                 .formatted(server, status));
             }
-            return new BufferedInputStream(body);
+            return body;
         } catch (IOException e) {
             throw new FabtallyException(
                     "Cannot reach an agent at %s: %s. Check that it runs, and its --listen address."
@@ -57,10 +82,10 @@ public final class RemoteClient {
         }
     }
 
-    private static URI address(String server, String route) {
+    private static URI address(String server, String path) {
         String base = server.contains("://") ? server : "http://" + server;
         try {
-            URI uri = new URI(base.replaceFirst("/+$", "") + Frames.API_PATH + route);
+            URI uri = new URI(base.replaceFirst("/+$", "") + path);
             boolean http = "http".equals(uri.getScheme()) || "https".equals(uri.getScheme());
             if (http && uri.getHost() != null && uri.getPort() <= 0xffff && uri.getQuery() == null) {
                 return uri;

@@ -5,11 +5,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
 import org.fabtally.agent.api.AgentSocket;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Frames;
@@ -25,14 +28,23 @@ public final class SocketClient {
 
     /** Returns false, with nothing answered, when no agent listens there. */
     public static boolean ask(Path directory, String route, Parameters parameters, Answer answer) throws IOException {
-        try (SocketChannel channel = connect(directory)) {
+        return Files.exists(directory.resolve(AgentSocket.FILE_NAME))
+                && ask(directory, route, parameters, answer, Patience.USUAL);
+    }
+
+    static boolean ask(Path directory, String route, Parameters parameters, Answer answer, Duration spell)
+            throws IOException {
+        try (Patience patience = new Patience("The agent in " + directory, spell, () -> askHealth(directory));
+                SocketChannel channel = patience.await(() -> Optional.ofNullable(connect(directory)))
+                        .orElse(null)) {
             if (channel == null) {
                 return false;
             }
-            InputStream in = new BufferedInputStream(Channels.newInputStream(channel));
+            InputStream in = new BufferedInputStream(
+                    patience.watching(Channels.newInputStream(channel)), Frames.MOST_PAYLOAD_BYTES);
             String head;
             try {
-                Channels.newOutputStream(channel).write(request(route, parameters.asForm()));
+                patience.await(() -> channel.write(ByteBuffer.wrap(request(route, parameters.asForm()))));
                 head = head(in);
             } catch (IOException stopping) {
                 throw new FabtallyException(
@@ -47,11 +59,18 @@ public final class SocketClient {
         }
     }
 
+    private static int askHealth(Path directory) throws IOException {
+        try (SocketChannel channel = connect(directory)) {
+            if (channel == null) {
+                return -1;
+            }
+            channel.write(StandardCharsets.US_ASCII.encode("GET /healthz HTTP/1.0\r\n\r\n"));
+            return channel.read(ByteBuffer.allocate(1));
+        }
+    }
+
     private static @Nullable SocketChannel connect(Path directory) {
         Path file = directory.resolve(AgentSocket.FILE_NAME);
-        if (!Files.exists(file)) {
-            return null;
-        }
         try (AgentSocket socket = AgentSocket.in(directory)) {
             return SocketChannel.open(UnixDomainSocketAddress.of(socket.address()));
         } catch (ConnectException leftByAKilledAgent) {

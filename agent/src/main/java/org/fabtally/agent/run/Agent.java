@@ -23,6 +23,7 @@ import org.fabtally.storage.Store;
 import org.fabtally.storage.StoreSettings;
 import org.fabtally.transport.ChannelSource;
 import org.fabtally.transport.LocalPort;
+import org.fabtally.transport.TriedSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -62,21 +63,28 @@ public final class Agent {
 
     /** Collects from the fabric that the settings name, and returns when the agent has ended. */
     public void run() {
-        run(() -> way.open(settings), way == Way.LOCAL_PORT, () -> {});
+        run(() -> way.open(settings), way.provenance(settings), way == Way.LOCAL_PORT, () -> {});
     }
 
     /** @param whenServing runs on this thread, once queries are answered and collecting has begun */
     public void run(Supplier<ChannelSource> fabric, Runnable whenServing) {
-        run(fabric, false, whenServing);
+        run(fabric, Provenance.SIMULATION, false, whenServing);
     }
 
-    private void run(Supplier<ChannelSource> fabric, boolean remembersPort, Runnable whenServing) {
+    private void run(
+            Supplier<ChannelSource> fabric, Provenance provenance, boolean remembersPort, Runnable whenServing) {
         CollectorSettings collecting = Configuration.collector(settings);
         CheckSetup.thresholds(settings);
         CheckSetup.cables(settings);
         Path directory = settings.dataDirectory();
+        provenance.requireFits(directory);
+        // A start that is bound to fail must not leave an empty history behind.
+        boolean isNew = Directories.isAbsentOrEmpty(directory);
+        if (isNew) {
+            Service.tryAddress(settings);
+        }
         try (Logging logging = startLogging()) {
-            try (ChannelSource source = fabric.get();
+            try (ChannelSource source = isNew ? TriedSource.of(fabric.get()) : fabric.get();
                     Store store = openStore();
                     Service service = new Service(settings, store, logging::linesDropped)) {
                 LOG.info("Recording into {}", directory);
@@ -87,18 +95,21 @@ public final class Agent {
                     CompletableFuture<Object> end = CompletableFuture.anyOf(
                             stop, CompletableFuture.runAsync(collector::awaitEnd, aside("await-end")));
                     whenServing.run();
-                    boolean portNoted = !remembersPort;
+                    boolean noted = false;
                     boolean ended;
                     do {
                         ended = awaitASecond(end);
                         service.checkStorage();
                         LocalPort port = collector.status().localPort();
                         // Not before a sweep is stored: a port on the wrong fabric must not be remembered.
-                        if (!portNoted
+                        if (!noted
                                 && port != null
                                 && !store.extent().map(TimeRange::toMs).equals(newestAtStart)) {
-                            LastPort.remember(directory, port);
-                            portNoted = true;
+                            provenance.noteIn(directory);
+                            if (remembersPort) {
+                                LastPort.remember(directory, port);
+                            }
+                            noted = true;
                         }
                     } while (!ended);
                 }

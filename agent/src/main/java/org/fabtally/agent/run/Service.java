@@ -1,6 +1,8 @@
 package org.fabtally.agent.run;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -45,6 +47,19 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
         long intervalMs = settings.duration(Setting.INTERVAL).toMillis();
         this.collector =
                 () -> new CollectorStatus(CollectorStatus.State.WAITING, "starting", null, intervalMs, 0, 0, Map.of());
+    }
+
+    /** Throws now what {@link #listen} would throw later. */
+    static void tryAddress(Settings settings) {
+        settings.listenAddress()
+                .filter(address -> settings.isSet(Setting.LISTEN))
+                .ifPresent(address -> {
+                    try {
+                        new ServerSocket(address.port(), 1, InetAddress.getByName(address.host())).close();
+                    } catch (IOException e) {
+                        throw refusal(address, e);
+                    }
+                });
     }
 
     void listen(Settings settings) {
@@ -128,12 +143,21 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
             url = Optional.of("http://" + new ListenAddress(address.host(), port));
             LOG.info("Listening on {}", url.get());
         } catch (IOException e) {
-            String problem = "Cannot listen on %s: %s.".formatted(address, e.getMessage());
             if (settings.isSet(Setting.LISTEN)) {
-                throw new FabtallyException(problem + " Give --listen another address, or off.", e);
+                throw refusal(address, e);
             }
-            LOG.warn("{} Commands on this host work without it; --listen takes another address, or off.", problem);
+            LOG.warn(
+                    "{} Commands on this host work without it; --listen takes another address, or off.",
+                    problem(address, e));
         }
+    }
+
+    private static FabtallyException refusal(ListenAddress address, IOException cause) {
+        return new FabtallyException(problem(address, cause) + " Give --listen another address, or off.", cause);
+    }
+
+    private static String problem(ListenAddress address, IOException cause) {
+        return "Cannot listen on %s: %s.".formatted(address, cause.getMessage());
     }
 
     /** From the kernel, since a look-up could hang on the very name service that is being diagnosed. */

@@ -37,6 +37,11 @@ enum Way {
         return of(first);
     }
 
+    Provenance provenance(Settings settings) {
+        String preloaded = settings.site().environment().getOrDefault("LD_PRELOAD", "");
+        return this == LOCAL_PORT && !preloaded.contains("umad2sim") ? Provenance.HARDWARE : Provenance.SIMULATION;
+    }
+
     ChannelSource open(Settings settings) {
         Map<String, String> environment = settings.site().environment();
         return switch (this) {

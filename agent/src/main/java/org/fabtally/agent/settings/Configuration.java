@@ -4,6 +4,7 @@ import java.util.Map;
 import org.fabtally.agent.collect.CollectorSettings;
 import org.fabtally.agent.collect.ManagementKeys;
 import org.fabtally.agent.collect.NodeNames;
+import org.fabtally.model.FabtallyException;
 import org.fabtally.storage.StoreSettings;
 
 /** Turns settings into what each part of the agent takes, reading the files that they name. */
@@ -11,6 +12,8 @@ public final class Configuration {
     private Configuration() {}
 
     public static StoreSettings store(Settings settings) {
+        requireNoLonger(settings, Setting.RAW_RETENTION, Setting.MINUTE_RETENTION);
+        requireNoLonger(settings, Setting.MINUTE_RETENTION, Setting.HOUR_RETENTION);
         return StoreSettings.DEFAULTS
                 .withRetention(
                         settings.duration(Setting.RAW_RETENTION),
@@ -20,6 +23,13 @@ public final class Configuration {
                 .withFreeFloorBytes(settings.bytes(Setting.FREE_FLOOR).orElseThrow())
                 .withWindowSweeps(settings.integer(Setting.WINDOW_SWEEPS))
                 .withSyncInterval(settings.duration(Setting.SYNC_INTERVAL));
+    }
+
+    private static void requireNoLonger(Settings settings, Setting shorter, Setting longer) {
+        if (settings.duration(shorter).compareTo(settings.duration(longer)) > 0) {
+            throw new FabtallyException("%s is longer than %s. Lower the first, or raise the second."
+                    .formatted(settings.describe(shorter), settings.describe(longer)));
+        }
     }
 
     public static CollectorSettings collector(Settings settings) {

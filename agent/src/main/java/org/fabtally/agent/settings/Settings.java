@@ -2,17 +2,21 @@ package org.fabtally.agent.settings;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.fabtally.agent.text.Durations;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.FabtallyException;
+import org.jspecify.annotations.Nullable;
 
 /** The settings in force, all checked: a flag beats the environment, which beats the file. */
 public final class Settings {
@@ -24,9 +28,12 @@ public final class Settings {
         FLAG
     }
 
+    private static final String PREFIX = "FABTALLY_";
+
     private final Site site;
     private final Map<Setting, String> texts = new EnumMap<>(Setting.class);
     private final Map<Setting, Origin> origins = new EnumMap<>(Setting.class);
+    private @Nullable SettingsFile fileRead;
 
     private Settings(Site site) {
         this.site = site;
@@ -70,6 +77,36 @@ public final class Settings {
                         elsewhere.isEmpty()
                                 ? Spelling.advice(key, keys, "'fabtally config show' lists them all.")
                                 : elsewhere);
+    }
+
+    /** A sentence for each variable that looks like a slip for a setting's. Its value, perhaps a key, is left out. */
+    public List<String> misspeltVariables() {
+        List<String> known = new ArrayList<>(List.of("FABRIC", "CONFIG", "SERVER", "JAVA_OPTS"));
+        for (Setting setting : Setting.values()) {
+            known.add(setting.variable().substring(PREFIX.length()));
+        }
+        List<String> slips = new ArrayList<>();
+        for (String name : new TreeSet<>(site.environment().keySet())) {
+            String rest = name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : "";
+            if (!rest.isEmpty() && !known.contains(rest)) {
+                Spelling.nearest(rest, known).stream()
+                        .limit(1)
+                        .forEach(meant -> slips.add("The variable %s is ignored. Did you mean %s?"
+                                .formatted(Spelling.quote(name), PREFIX + meant)));
+            }
+        }
+        return slips;
+    }
+
+    /** The key, its value and who gave that, for a message about settings that contradict each other. */
+    String describe(Setting setting) {
+        String from = switch (origin(setting)) {
+            case DEFAULT -> "the default";
+            case FILE -> Objects.requireNonNull(fileRead).placeOf(setting.key());
+            case ENVIRONMENT -> setting.variable();
+            case FLAG -> "a flag";
+        };
+        return "%s = %s (%s)".formatted(setting.key(), shown(setting), from);
     }
 
     public Site site() {
@@ -149,6 +186,7 @@ public final class Settings {
 
     private void takeFile(Path path) {
         SettingsFile file = new SettingsFile(path);
+        fileRead = file;
         file.values().forEach((key, text) -> {
             Setting setting = Setting.withKey(key)
                     .orElseThrow(() -> new FabtallyException(file.placeOf(key) + ": " + unknown(key)));

@@ -56,6 +56,30 @@ class SettingsTest {
     }
 
     @Test
+    void retentionsOutOfOrderAreRefusedWithWhereEachComesFrom() {
+        assertThatThrownBy(() -> Configuration.store(load("\n[storage]\nraw_retention = '200d'")))
+                .hasMessageContaining("storage.raw_retention = 200d (" + root.resolve("fabtally.toml") + ", line 3)")
+                .hasMessageContaining("storage.minute_retention = 100d (the default)");
+        assertThatThrownBy(
+                        () -> Configuration.store(load("", Map.of("FABTALLY_STORAGE_HOUR_RETENTION", "9d"), Map.of())))
+                .hasMessageContaining("storage.hour_retention = 9d (FABTALLY_STORAGE_HOUR_RETENTION)");
+    }
+
+    @Test
+    void aMisspeltVariableIsPointedOutWithoutItsValue() throws IOException {
+        Map<String, String> environment = Map.of(
+                "FABTALLY_MKEY", "0xfedcba",
+                "FABTALLY_INTERVAL", "1s",
+                "FABTALLY_JAVA_OPTS", "-Xmx1g",
+                "FABTALLY_PEERS", "/opt",
+                "FABTALLY_REQUIRE_PEERS", "1",
+                "FABTALLY_REAL_FILES", "/opt",
+                "INTERVALL", "1s");
+        assertThat(load("", environment, Map.of()).misspeltVariables())
+                .containsExactly("The variable 'FABTALLY_MKEY' is ignored. Did you mean FABTALLY_M_KEY?");
+    }
+
+    @Test
     void aFabricsNameCannotLeaveItsDirectory() {
         assertThatThrownBy(() -> Site.of("../x", null, Map.of())).isInstanceOf(UsageException.class);
     }
