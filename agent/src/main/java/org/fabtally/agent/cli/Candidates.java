@@ -1,8 +1,11 @@
 package org.fabtally.agent.cli;
 
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.fabtally.agent.query.Measures;
+import org.fabtally.agent.query.TopQuery;
 import org.fabtally.model.Counter;
 
 /** What a shell offers for options' values. */
@@ -14,6 +17,16 @@ final class Candidates {
         public Iterator<String> iterator() {
             return Stream.concat(Counter.ALL.stream().map(Counter::label), Stream.of("errors"))
                     .iterator();
+        }
+    }
+
+    static final class Rankings implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            List<String> names = new ArrayList<>(Measures.names());
+            names.addAll(TopQuery.SELECTORS);
+            new Counters().forEach(names::add);
+            return names.iterator();
         }
     }
 

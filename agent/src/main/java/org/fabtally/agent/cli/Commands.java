@@ -17,6 +17,10 @@ enum Commands {
     HISTORY,
     TOP,
     JOB,
+    GROUP,
+    IMAGE,
+    FREEZE,
+    CLEAR,
     EXPORT,
     IMPORT,
     BACKUP,
@@ -38,6 +42,10 @@ enum Commands {
             case HISTORY -> new HistoryCommand();
             case JOB -> new JobCommand();
             case TOP -> new TopCommand();
+            case GROUP -> new GroupCommand();
+            case IMAGE -> new ImageCommand();
+            case FREEZE -> new FreezeCommand();
+            case CLEAR -> new ClearCommand();
             case CONFIG -> new ConfigCommand();
             case COMPLETION -> new CompletionCommand();
             case SWEEPS -> new SweepsCommand();

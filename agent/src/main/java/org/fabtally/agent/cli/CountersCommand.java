@@ -1,40 +1,43 @@
 package org.fabtally.agent.cli;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.service.Route;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "counters",
         description = {
-            "Show each port's running totals, now or as they were.",
+            "Show each port's totals, increases or raw values, now or as they were.",
             "A table of up to four ports has every counter in full."
         },
         footer = {
             "  fabtally counters leaf1:7",
-            "  fabtally counters 'cn[001-016]' --counter symbol_error,link_downed",
-            "  fabtally counters --at '2026-03-01 14:00' --format csv"
+            "  fabtally counters 'cn[001-016]' --counter symbol_error,link_downed --from -1d",
+            "  fabtally counters --at '2026-03-01 14:00' --format csv",
+            "  fabtally counters leaf1:7 --values raw"
         })
 final class CountersCommand extends PortsCommand {
     @Option(
-            names = "--at",
-            paramLabel = "TIME",
+            names = "--values",
+            paramLabel = "KIND",
             order = 1,
-            description = "ISO 8601, '2026-03-01 14:00', a date, Unix seconds or -2h. Default: now.")
+            description = {
+                "since_clear (the default): the totals, less what 'fabtally clear' has cleared.",
+                "total: the totals regardless.",
+                "delta (the default with a range): the increase over a sweep or a range.",
+                "raw: what the hardware held in the newest sweep."
+            })
     @Nullable
-    String at;
+    String values;
 
-    @Option(
-            names = "--counter",
-            paramLabel = "NAME",
-            completionCandidates = Candidates.Counters.class,
-            order = 2,
-            description = "Only these counters; errors stands for all error counters. Repeatable.")
-    List<String> counters = new ArrayList<>();
+    @Mixin
+    CounterOptions counters = new CounterOptions();
+
+    @Mixin
+    ImageOptions image = new ImageOptions();
 
     @Override
     protected Route route() {
@@ -43,7 +46,8 @@ final class CountersCommand extends PortsCommand {
 
     @Override
     protected void addTo(Parameters parameters) {
-        parameters.add("at", at).addAll("counter", counters);
+        image.addTo(parameters.add("values", values));
+        counters.addTo(parameters);
         super.addTo(parameters);
     }
 }

@@ -11,6 +11,7 @@ import org.fabtally.agent.query.CheckAnswer;
 import org.fabtally.agent.query.CheckSetup;
 import org.fabtally.agent.run.Scan;
 import org.fabtally.agent.select.Selection;
+import org.fabtally.agent.select.Selectors;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
 import org.fabtally.agent.text.UsageException;
@@ -90,7 +91,8 @@ final class ScanCommand extends Subcommand {
         Report report = new Check(scan.history(), CheckSetup.settings(settings, thresholds, List.of(), scan.details()))
                 .scan(range);
         if (!parameters.all("select").isEmpty()) {
-            Selection selection = Selection.of(parameters.all("select"), scan.history(), range);
+            Selection selection =
+                    Selectors.over(scan.history(), range, settings::groups).select(parameters.all("select"));
             if (!selection.unmatched().isEmpty()) {
                 answer.note("No port matches " + Words.some(selection.unmatched()) + ".");
             }

@@ -1,5 +1,7 @@
 package org.fabtally.agent.cli;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.service.Route;
 import org.jspecify.annotations.Nullable;
@@ -10,36 +12,60 @@ import picocli.CommandLine.Option;
 @Command(
         name = "top",
         description = {
-            "Rank the links on which a counter rose most.",
+            "Rank links by a counter, a category of trouble, or their traffic.",
             "A cable counts once, by its higher end. The default range is the last hour."
         },
         footer = {
             "  fabtally top",
             "  fabtally top --by errors --from -1d",
-            "  fabtally top --by transmit_wait --limit 20 group:SWs"
+            "  fabtally top --by congestion --limit 20 group:Uplinks",
+            "  fabtally top --where 'utilization > 0.5 and integrity > 0' --image newest"
         })
-final class TopCommand extends QueryCommand {
+final class TopCommand extends PortsCommand {
     @Option(
             names = "--by",
-            paramLabel = "COUNTER",
-            completionCandidates = Candidates.Counters.class,
+            paramLabel = "MEASURE",
+            completionCandidates = Candidates.Rankings.class,
             order = 1,
-            description = "A counter, several to add up, or errors. Default: transmit_data_bytes.")
+            description = {
+                "A counter, several to add up, or errors. Default: transmit_data_bytes.",
+                "Traffic: utilization, utilization_low, throughput, packet_rate, wait_share, discard_share.",
+                "A category: integrity, congestion, sma_congestion, security, routing.",
+                "A status: no_response, unexpected_clear, skipped."
+            })
     @Nullable
     String by;
 
-    @Option(names = "--limit", paramLabel = "N", order = 2, description = "How many links. Default: 10.")
+    @Option(
+            names = "--where",
+            paramLabel = "CONDITION",
+            order = 2,
+            description =
+                    "Only links with an end that passes, such as 'utilization > 80%% or symbol_error > 0'. Without --by they are ranked by its first measure.")
+    List<String> where = new ArrayList<>();
+
+    @Option(names = "--order", paramLabel = "ORDER", order = 3, description = "highest (the default) or lowest first.")
+    @Nullable
+    String order;
+
+    @Option(
+            names = {"--limit", "--count"},
+            paramLabel = "N",
+            order = 4,
+            description = "How many links. Default: 10.")
     @Nullable
     String limit;
 
-    @Mixin
-    RangeOptions range = new RangeOptions();
+    @Option(
+            names = "--start",
+            paramLabel = "N",
+            order = 5,
+            description = "How many links to pass over first. Default: 0.")
+    @Nullable
+    String start;
 
     @Mixin
-    SelectOptions select = new SelectOptions();
-
-    @Mixin
-    FormatOption format = new FormatOption();
+    ImageOptions image = new ImageOptions();
 
     @Override
     protected Route route() {
@@ -48,9 +74,13 @@ final class TopCommand extends QueryCommand {
 
     @Override
     protected void addTo(Parameters parameters) {
-        parameters.add("by", by).add("limit", limit);
-        range.addTo(parameters);
-        select.addTo(parameters);
-        format.addTo(parameters);
+        parameters
+                .add("by", by)
+                .addAll("where", where)
+                .add("order", order)
+                .add("limit", limit)
+                .add("start", start);
+        image.addTo(parameters);
+        super.addTo(parameters);
     }
 }

@@ -3,7 +3,6 @@ package org.fabtally.agent.query;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -21,11 +20,10 @@ import org.fabtally.model.Counter;
 import org.fabtally.model.Guids;
 import org.fabtally.model.Port;
 import org.fabtally.model.Topology;
-import org.fabtally.model.history.TimeRange;
 import org.fabtally.model.history.Totals;
 import org.jspecify.annotations.Nullable;
 
-/** Each port's running totals at one time. */
+/** Each port's totals or raw values at one time, or its increases over an image. */
 public final class CountersQuery implements Query {
     /** Up to this many ports stand side by side, with a line for each counter. */
     private static final int FEW_PORTS = 4;
@@ -35,27 +33,27 @@ public final class CountersQuery implements Query {
 
     @Override
     public Set<String> parameters() {
-        return Set.of("at", "select", "counter", "format");
+        return Subject.parametersAnd("values", "select", "counter", "format");
     }
 
     @Override
     public void answer(Request request, Answer answer) throws IOException {
         Format format = Output.format(request);
         long bits = request.counters(Counter.ALL_BITS);
-        long atMs = request.at().orElse(request.nowMs());
-        BitSet ports = request.ports(new TimeRange(atMs, atMs));
-        Totals totals = request.history().totalsAt(atMs, ports, bits);
-        Topology topology = request.history().topologyAt(atMs);
+        CounterValues values = CounterValues.of(request, bits);
+        Totals totals = values.totals();
+        Topology topology = values.topology();
         // A live port that never answered is shown, so that silence is not taken for health.
-        int[] ids = Arrays.stream(Ports.inOrder(topology, ports))
+        int[] ids = Arrays.stream(Ports.inOrder(topology, values.ports()))
                 .filter(id -> totals.readAtMs(id) != 0 || isLive(topology.port(id)))
                 .toArray();
-        View view = new View(request, topology, totals, ids, Counter.in(bits));
-        Coverage coverage = new Coverage(new TimeRange(totals.timeMs(), totals.timeMs()), totals.resolutionMs());
+        View view = new View(request, topology, totals, values, ids, Counter.in(bits));
+        Coverage coverage = values.coverage();
         String nothing = "None of these ports had a reading by then. " + Coverage.whatIsStored(request);
         if (format == Format.TABLE) {
             Text text = Output.text(answer);
-            text.line("Totals at " + coverage.describe(request.zone())
+            text.line(values.title()
+                    + coverage.describe(request.zone())
                     + (totals.unstored() ? " (unstored: recording is paused)" : ""));
             if (ids.length == 0) {
                 text.line(nothing);
@@ -74,7 +72,13 @@ public final class CountersQuery implements Query {
             view.write(Output.csv(answer, view.columns("node")));
         } else {
             Json json = Output.json(answer).object().field("time", Times.utc(totals.timeMs()));
-            json.field("resolution_ms", totals.resolutionMs()).field("unstored", totals.unstored());
+            json.field("resolution_ms", coverage.resolutionMs()).field("unstored", totals.unstored());
+            json.field("values", values.kind().label());
+            json.field(
+                    "from",
+                    values.increases() == null
+                            ? null
+                            : Times.utc(coverage.range().fromMs()));
             view.write(new JsonRows(json.array("ports"), view.columns("name")));
         }
     }
@@ -84,11 +88,17 @@ public final class CountersQuery implements Query {
     }
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record View(Request request, Topology topology, Totals totals, int[] ids, List<Counter> counters) {
+    private record View(
+            Request request,
+            Topology topology,
+            Totals totals,
+            CounterValues values,
+            int[] ids,
+            List<Counter> counters) {
         List<String> columns(String name) {
             List<String> columns = new ArrayList<>(List.of("time", "guid", "port", name, "peer_guid", "peer_port"));
             counters.forEach(counter -> columns.add(counter.label()));
-            columns.add("quality");
+            Collections.addAll(columns, "quality", "cleared", "elapsed_ms");
             return columns;
         }
 
@@ -105,7 +115,9 @@ public final class CountersQuery implements Query {
                         Ports.guidOf(port.peer()),
                         Ports.numberOf(port.peer()));
                 counters.forEach(counter -> cells.add(total(id, counter)));
-                cells.add(quality(id));
+                long clearedMs = clearedMs(id);
+                Collections.addAll(
+                        cells, quality(id), clearedMs == 0 ? null : Times.utc(clearedMs), values.elapsedMs(id));
                 rows.add(cells);
             }
             rows.finish();
@@ -130,6 +142,9 @@ public final class CountersQuery implements Query {
                     table,
                     "read",
                     id -> totals.readAtMs(id) == 0 ? "never" : Times.local(totals.readAtMs(id), request.zone()));
+            if (Arrays.stream(ids).anyMatch(id -> clearedMs(id) != 0)) {
+                row(table, "cleared", id -> clearedMs(id) == 0 ? null : Times.local(clearedMs(id), request.zone()));
+            }
             counters.forEach(counter -> row(table, counter.label(), id -> total(id, counter)));
             if (Arrays.stream(ids).anyMatch(id -> !quality(id).isEmpty())) {
                 row(table, "quality", this::quality);
@@ -161,7 +176,9 @@ public final class CountersQuery implements Query {
                 if (summary) {
                     cells.add(errors(id));
                 }
-                cells.add((staleness(id) + " " + quality(id)).strip());
+                String cleared =
+                        clearedMs(id) == 0 ? "" : "cleared " + Times.local(clearedMs(id), request.zone()) + " ";
+                cells.add((cleared + (staleness(id) + " " + quality(id)).strip()).strip());
                 table.add(cells);
             }
             table.finish();
@@ -179,16 +196,20 @@ public final class CountersQuery implements Query {
         }
 
         private @Nullable Number total(int id, Counter counter) {
-            return totals.has(id, counter) ? Units.unsigned(totals.total(id, counter)) : null;
+            return values.has(id, counter) ? Units.unsigned(values.value(id, counter)) : null;
+        }
+
+        private long clearedMs(int id) {
+            return values.clearedMs(id, Counter.bitsOf(counters));
         }
 
         private @Nullable String errors(int id) {
             StringJoiner nonZero = new StringJoiner(" ").setEmptyValue("0");
             boolean any = false;
             for (Counter counter : Counter.in(CounterNames.ERRORS)) {
-                any |= totals.has(id, counter);
-                if (totals.has(id, counter) && totals.total(id, counter) != 0) {
-                    nonZero.add(counter.label() + "=" + Units.grouped(Units.unsigned(totals.total(id, counter))));
+                any |= values.has(id, counter);
+                if (values.has(id, counter) && values.value(id, counter) != 0) {
+                    nonZero.add(counter.label() + "=" + Units.grouped(Units.unsigned(values.value(id, counter))));
                 }
             }
             return any ? nonZero.toString() : null;
@@ -205,7 +226,7 @@ public final class CountersQuery implements Query {
         }
 
         private String quality(int id) {
-            String words = totals.quality(id).about(Counter.bitsOf(counters)).words();
+            String words = values.quality(id).about(Counter.bitsOf(counters)).words();
             return (words + (totals.unstored() ? " unstored" : "")).strip();
         }
     }

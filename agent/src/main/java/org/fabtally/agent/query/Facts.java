@@ -2,6 +2,7 @@ package org.fabtally.agent.query;
 
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.fabtally.agent.output.Json;
 import org.fabtally.agent.output.Rows;
@@ -27,6 +28,12 @@ final class Facts {
             if (entry.getValue() instanceof Facts branch) {
                 branch.writeTo(json.object(entry.getKey()));
                 json.end();
+            } else if (entry.getValue() instanceof List<?> items) {
+                json.array(entry.getKey());
+                for (Object item : items) {
+                    json.value(item);
+                }
+                json.end();
             } else {
                 json.field(entry.getKey(), entry.getValue());
             }
@@ -37,6 +44,10 @@ final class Facts {
         values.forEach((name, value) -> {
             if (value instanceof Facts branch) {
                 branch.writeTo(rows, prefix + name + ".");
+            } else if (value instanceof List<?> items) {
+                for (int i = 0; i < items.size(); i++) {
+                    rows.add(prefix + name + "." + i, items.get(i));
+                }
             } else {
                 rows.add(prefix + name, value);
             }

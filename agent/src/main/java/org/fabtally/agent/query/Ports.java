@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.fabtally.analysis.group.Group;
 import org.fabtally.model.Guids;
 import org.fabtally.model.Node;
 import org.fabtally.model.PortKey;
@@ -54,6 +55,16 @@ final class Ports {
                 .flatMapToInt(node -> Arrays.stream(topology.portIdsOf(node.guid())))
                 .filter(ports::get)
                 .toArray();
+    }
+
+    /** By kind, with the built-in ones as they are given and the others by name. */
+    static List<Group> groupsInOrder(List<Group> groups) {
+        return groups.stream()
+                .sorted(Comparator.comparing(Group::kind)
+                        .thenComparing(group -> group.kind() == Group.Kind.USER || group.kind() == Group.Kind.UPLINKS
+                                ? sortKey(group.name())
+                                : ""))
+                .toList();
     }
 
     private static String sortKey(String name) {

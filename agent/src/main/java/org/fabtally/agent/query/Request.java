@@ -7,12 +7,14 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.select.Selection;
+import org.fabtally.agent.select.Selectors;
 import org.fabtally.agent.text.Durations;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.Times;
@@ -103,7 +105,19 @@ public final class Request {
 
     /** The ports that {@code select} names during a range; by default all. */
     public BitSet ports(TimeRange range) {
-        Selection selection = Selection.of(parameters.all("select"), history(), range);
+        if (parameters.all("select").isEmpty()) {
+            return ports(Selectors.in(history().topology(), this::groups));
+        }
+        return ports(Selectors.over(history(), range, this::groups));
+    }
+
+    /** The site's own groups: selectors by name. */
+    public Map<String, List<String>> groups() {
+        return source.settings().get().groups();
+    }
+
+    BitSet ports(Selectors selectors) {
+        Selection selection = selectors.select(parameters.all("select"));
         List<String> unmatched = selection.unmatched();
         if (!unmatched.isEmpty()) {
             answer.note("No port matches %s%s."

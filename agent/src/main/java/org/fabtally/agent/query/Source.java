@@ -5,9 +5,13 @@ import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.fabtally.agent.collect.CollectorStatus;
+import org.fabtally.agent.collect.tally.HardwareValues;
+import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
 import org.fabtally.analysis.wait.DetailBook;
+import org.fabtally.analysis.wait.WaitTicks;
 import org.fabtally.model.history.History;
+import org.fabtally.model.history.Recorder;
 import org.fabtally.model.history.Shelf;
 import org.fabtally.storage.Store;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +40,27 @@ public record Source(
         DetailBook details();
 
         long logLinesDropped();
+
+        /** Of the newest sweep. */
+        Optional<HardwareValues> hardware();
     }
 
     /** Each node's tick, and the details of suspect ports. */
     public DetailBook details() {
         return agent != null ? agent.details() : DetailBook.readFrom(shelf());
+    }
+
+    public WaitTicks waitTicks() {
+        return details().waitTicks(settings.get().integer(Setting.WAIT_TICK_BYTES));
+    }
+
+    /** What the hardware held in the newest sweep. An agent has it at hand, so that asking never holds up recording. */
+    public Optional<HardwareValues> hardware() {
+        if (agent != null) {
+            return agent.hardware();
+        }
+        Recorder.Resumption last = store.resumption();
+        return Optional.ofNullable(last.lastSweep()).map(sweep -> HardwareValues.of(sweep, last.portNotes()));
     }
 
     public History history() {

@@ -90,7 +90,8 @@ public final class Agent {
                 LOG.info("Recording into {}", directory);
                 service.listen(settings);
                 Optional<Long> newestAtStart = store.extent().map(TimeRange::toMs);
-                try (Collector collector = Collector.start(collecting, source, store, store.shelf(), sweeps)) {
+                try (Collector collector =
+                        Collector.start(collecting, source, service.recorder(), store.shelf(), sweeps)) {
                     service.watch(collector::status, collector::details);
                     CompletableFuture<Object> end = CompletableFuture.anyOf(
                             stop, CompletableFuture.runAsync(collector::awaitEnd, aside("await-end")));

@@ -14,15 +14,19 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.fabtally.agent.collect.CollectorStatus;
+import org.fabtally.agent.collect.tally.HardwareValues;
 import org.fabtally.agent.http.Api;
 import org.fabtally.agent.http.HttpServer;
 import org.fabtally.agent.query.Source;
 import org.fabtally.agent.service.Route;
+import org.fabtally.agent.settings.AnalysisSettings;
 import org.fabtally.agent.settings.ListenAddress;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
 import org.fabtally.analysis.wait.DetailBook;
+import org.fabtally.analysis.warn.Warner;
 import org.fabtally.model.FabtallyException;
+import org.fabtally.model.history.Recorder;
 import org.fabtally.storage.Store;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,6 +34,7 @@ import org.slf4j.LoggerFactory;
 /** A running agent as its clients see it: the queries and its health, on its socket and on the network. */
 final class Service implements Api, Source.LiveAgent, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Service.class);
+    private static final Logger THRESHOLDS = LoggerFactory.getLogger("org.fabtally.thresholds");
 
     private final long startedMs = System.currentTimeMillis();
     private final Source source;
@@ -37,12 +42,19 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
     private final HttpServer server = new HttpServer(this);
     private volatile Supplier<CollectorStatus> collector;
     private volatile Supplier<DetailBook> details;
+    private final SweepWatch recorder;
     private volatile Optional<String> url = Optional.empty();
     private volatile Optional<String> storageTrouble = Optional.empty();
 
     Service(Settings settings, Store store, LongSupplier logLinesDropped) {
         this.source = new Source(settings.dataDirectory(), store, InstantSource.system(), () -> settings, this);
         this.logLinesDropped = logLinesDropped;
+        Warner warner = AnalysisSettings.warner(settings);
+        this.recorder = new SweepWatch(
+                store,
+                sweep -> warner.examine(sweep, store.topology(), source::waitTicks)
+                        .forEach(line -> THRESHOLDS.warn("{}", line)));
+        AnalysisSettings.freezeLimits(settings, LOG::warn);
         this.details = () -> DetailBook.readFrom(store.shelf());
         long intervalMs = settings.duration(Setting.INTERVAL).toMillis();
         this.collector =
@@ -72,6 +84,11 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
                             .formatted(source.directory(), e.getMessage()),
                     e);
         }
+    }
+
+    /** The store, watched for threshold warnings and hardware values. */
+    Recorder recorder() {
+        return recorder;
     }
 
     void watch(Supplier<CollectorStatus> status, Supplier<DetailBook> book) {
@@ -124,6 +141,11 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
     }
 
     @Override
+    public Optional<HardwareValues> hardware() {
+        return recorder.hardware();
+    }
+
+    @Override
     public long logLinesDropped() {
         return logLinesDropped.getAsLong();
     }
@@ -131,6 +153,7 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
     @Override
     public void close() {
         server.close();
+        recorder.close();
     }
 
     private void listenOnNetwork(Settings settings, ListenAddress address) {

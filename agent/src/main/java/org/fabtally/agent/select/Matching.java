@@ -4,16 +4,18 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.Guids;
 import org.fabtally.model.Node;
-import org.fabtally.model.NodeType;
 import org.fabtally.model.Port;
 import org.fabtally.model.PortState;
 import org.fabtally.model.Topology;
@@ -24,18 +26,24 @@ import org.jspecify.annotations.Nullable;
 final class Matching {
     private static final Pattern WITH_PORT = Pattern.compile("(.+):(\\d{1,3})", Pattern.DOTALL);
     private static final Pattern PREFIXED = Pattern.compile("(?i)(lid|pkey|group):([^:,]*)");
-    private static final List<String> GROUPS = List.of("All", "HFIs", "SWs");
     private static final int MOST_SCANS = 2048;
     private static final int PARTITION_BITS = 0x7fff;
 
     private final Topology newest;
     private final Topology atStart;
     private final List<TopologyChange> changes;
+    private final Supplier<Map<String, List<String>>> definitions;
+    private @Nullable GroupMatching groups;
     private @Nullable NameIndex names;
     private int hostsLeft = HostList.MOST_HOSTS;
     private int scansLeft = MOST_SCANS;
 
-    Matching(Topology newest, Topology atStart, List<TopologyChange> changes) {
+    Matching(
+            Topology newest,
+            Topology atStart,
+            List<TopologyChange> changes,
+            Supplier<Map<String, List<String>>> definitions) {
+        this.definitions = definitions;
         this.newest = newest;
         this.atStart = atStart;
         this.changes = changes;
@@ -69,6 +77,9 @@ final class Matching {
         String text = selector.strip();
         String base = hasPort(text) ? text.substring(0, text.lastIndexOf(':')) : text;
         BitSet others = portsOf(base, true);
+        if (others.isEmpty() && base.regionMatches(true, 0, "group:", 0, "group:".length())) {
+            return "That group has no port in this fabric. 'fabtally group' lists the groups.";
+        }
         if (!others.isEmpty()) {
             var numbers =
                     others.stream().map(id -> newest.port(id).key().number()).summaryStatistics();
@@ -109,7 +120,7 @@ final class Matching {
         if (guid.isPresent()) {
             return newest.node(guid.getAsLong()) != null
                     ? onNodes(Set.of(guid.getAsLong()))
-                    : where(port -> port.portGuid() == guid.getAsLong() && port.portGuid() != 0);
+                    : withOtherGuid(guid.getAsLong());
         }
         if (globs && (text.contains("*") || text.contains("?"))) {
             countScan();
@@ -130,22 +141,31 @@ final class Matching {
         return where(port -> port.pkeys().stream().anyMatch(key -> ((key ^ pkey) & PARTITION_BITS) == 0));
     }
 
-    private BitSet inGroup(String name) {
-        return switch (name.toLowerCase(Locale.ROOT)) {
-            case "all" -> where(port -> true);
-            case "hfis" -> where(port -> isOn(port, NodeType.ADAPTER));
-            case "sws" -> where(port -> isOn(port, NodeType.SWITCH));
-            default ->
-                throw new UsageException("There is no group %s. %s"
-                        .formatted(
-                                Spelling.quote(name),
-                                Spelling.advice(name, GROUPS, "The groups are All, HFIs and SWs.")));
-        };
+    /** Groups are as they were at the range's end, save that a site's group finds its members as any selector does. */
+    GroupMatching groups() {
+        if (groups == null) {
+            groups = new GroupMatching(
+                    changes.isEmpty() ? atStart : atStart.apply(changes),
+                    definitions,
+                    text -> match(text).ports());
+        }
+        return groups;
     }
 
-    private boolean isOn(Port port, NodeType type) {
-        Node node = newest.node(port.key().guid());
-        return node != null && node.type() == type;
+    private BitSet inGroup(String name) {
+        countScan();
+        return (BitSet) groups().named(name).ports().clone();
+    }
+
+    /** A port's GUID, or else that of a whole chassis. */
+    private BitSet withOtherGuid(long guid) {
+        BitSet ports = where(port -> port.portGuid() == guid && guid != 0);
+        return !ports.isEmpty() || guid == 0
+                ? ports
+                : onNodes(newest.nodes().stream()
+                        .filter(node -> node.systemImageGuid() == guid)
+                        .map(Node::guid)
+                        .collect(Collectors.toSet()));
     }
 
     private BitSet onNodes(Set<Long> guids) {
@@ -186,7 +206,7 @@ final class Matching {
         return names;
     }
 
-    private static int number(String selector, String text, String example) {
+    static int number(String selector, String text, String example) {
         if (text.matches("\\d{1,9}")) {
             return Integer.parseInt(text);
         }

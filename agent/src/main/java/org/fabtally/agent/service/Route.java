@@ -10,10 +10,14 @@ import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.query.BackupQuery;
 import org.fabtally.agent.query.CheckQuery;
+import org.fabtally.agent.query.ClearQuery;
 import org.fabtally.agent.query.CountersQuery;
 import org.fabtally.agent.query.EventsQuery;
 import org.fabtally.agent.query.ExportQuery;
+import org.fabtally.agent.query.FreezeQuery;
+import org.fabtally.agent.query.GroupQuery;
 import org.fabtally.agent.query.HistoryQuery;
+import org.fabtally.agent.query.ImageQuery;
 import org.fabtally.agent.query.MarkQuery;
 import org.fabtally.agent.query.MarksQuery;
 import org.fabtally.agent.query.Query;
@@ -41,6 +45,11 @@ public enum Route {
     HISTORY(Access.READ),
     TOP(Access.READ),
     JOB(Access.READ),
+    GROUP(Access.READ),
+    IMAGE(Access.READ),
+    FROZEN(Access.READ),
+    FREEZE(Access.WRITE),
+    CLEAR(Access.WRITE),
     EXPORT(Access.READ),
     BACKUP(Access.CONTROL),
     VERIFY(Access.CONTROL);
@@ -73,6 +82,11 @@ public enum Route {
             case HISTORY -> new HistoryQuery();
             case JOB -> new JobQuery();
             case TOP -> new TopQuery();
+            case GROUP -> new GroupQuery();
+            case IMAGE -> new ImageQuery();
+            case FROZEN -> new FreezeQuery.Frozen();
+            case FREEZE -> new FreezeQuery();
+            case CLEAR -> new ClearQuery();
             case SWEEPS -> new SweepsQuery();
             case EXPORT -> new ExportQuery();
             case BACKUP -> new BackupQuery();

@@ -47,6 +47,38 @@ public enum Setting {
     WINDOW_SWEEPS     ("storage.window_sweeps",    Kind.number(1, 1000),                                "120"),
     SYNC_INTERVAL     ("storage.sync_interval",    Kind.duration("1ms", "1h"),                          "1s"),
 
+    // Unset weights and thresholds are those of the fabric's profile.
+    WEIGHT_RECEIVE_ERRORS                  ("weights.receive_errors",                  Kind.number(0, 255),   ""),
+    WEIGHT_EXCESSIVE_BUFFER_OVERRUN_ERRORS ("weights.excessive_buffer_overrun_errors", Kind.number(0, 255),   ""),
+    WEIGHT_LOCAL_LINK_INTEGRITY_ERRORS     ("weights.local_link_integrity_errors",     Kind.number(0, 255),   ""),
+    WEIGHT_LINK_DOWNED                     ("weights.link_downed",                     Kind.number(0, 255),   ""),
+    WEIGHT_LINK_ERROR_RECOVERY             ("weights.link_error_recovery",             Kind.number(0, 255),   ""),
+    WEIGHT_SYMBOL_ERROR                    ("weights.symbol_error",                    Kind.number(0, 255),   ""),
+    WEIGHT_LANES_DOWN                      ("weights.lanes_down",                      Kind.number(0, 255),   ""),
+    WEIGHT_TRANSMIT_WAIT                   ("weights.transmit_wait",                   Kind.number(0, 255),   ""),
+    WEIGHT_TRANSMIT_DISCARDS               ("weights.transmit_discards",               Kind.number(0, 255),   ""),
+    WEIGHT_VL15_DROPPED                    ("weights.vl15_dropped",                    Kind.number(0, 255),   ""),
+    WEIGHT_TRANSMIT_CONSTRAINT_ERRORS      ("weights.transmit_constraint_errors",      Kind.number(0, 255),   ""),
+    WEIGHT_RECEIVE_CONSTRAINT_ERRORS       ("weights.receive_constraint_errors",       Kind.number(0, 255),   ""),
+    WEIGHT_RECEIVE_SWITCH_RELAY_ERRORS     ("weights.receive_switch_relay_errors",     Kind.number(0, 255),   ""),
+
+    THRESHOLD_INTEGRITY      ("thresholds.integrity",      Kind.number(0, 0xffff_ffffL),  ""),
+    THRESHOLD_CONGESTION     ("thresholds.congestion",     Kind.number(0, 0xffff_ffffL),  ""),
+    THRESHOLD_SMA_CONGESTION ("thresholds.sma_congestion", Kind.number(0, 0xffff_ffffL),  ""),
+    THRESHOLD_SECURITY       ("thresholds.security",       Kind.number(0, 0xffff_ffffL),  ""),
+    THRESHOLD_ROUTING        ("thresholds.routing",        Kind.number(0, 0xffff_ffffL),  ""),
+
+    WARN_INTEGRITY      ("warnings.integrity",     Kind.number(0, 10_000),                              "10"),
+    WARN_CONGESTION     ("warnings.congestion",    Kind.number(0, 10_000),                              "0"),
+    WARN_SMA_CONGESTION ("warnings.sma_congestion", Kind.number(0, 10_000),                              "0"),
+    WARN_SECURITY       ("warnings.security",      Kind.number(0, 10_000),                              "10"),
+    WARN_ROUTING        ("warnings.routing",       Kind.number(0, 10_000),                              "10"),
+    WARN_REPEAT         ("warnings.repeat",        Kind.duration("0s", "1y"),                           "10m"),
+
+    FREEZE_IMAGES     ("freeze.images",            Kind.number(0, Integer.MAX_VALUE),                   "20"),
+    FREEZE_CLIENTS    ("freeze.clients",           Kind.number(0, Integer.MAX_VALUE),                   "3"),
+    FREEZE_LEASE      ("freeze.lease",             Kind.duration("1s", "100y"),                         "30d"),
+
     LOG_LEVEL         ("log.level",                Kind.oneOf("error", "warn", "info", "debug", "trace"),"info"),
     LOG_CONFIG        ("log.config",               Kind.PATH,                                           ""),
 

@@ -34,6 +34,7 @@ public final class Settings {
     private final Map<Setting, String> texts = new EnumMap<>(Setting.class);
     private final Map<Setting, Origin> origins = new EnumMap<>(Setting.class);
     private @Nullable SettingsFile fileRead;
+    private Map<String, List<String>> groups = Map.of();
 
     private Settings(Site site) {
         this.site = site;
@@ -107,6 +108,11 @@ public final class Settings {
             case FLAG -> "a flag";
         };
         return "%s = %s (%s)".formatted(setting.key(), shown(setting), from);
+    }
+
+    /** The site's groups of ports: selectors by name. */
+    public Map<String, List<String>> groups() {
+        return groups;
     }
 
     public Site site() {
@@ -187,7 +193,11 @@ public final class Settings {
     private void takeFile(Path path) {
         SettingsFile file = new SettingsFile(path);
         fileRead = file;
+        groups = GroupTable.of(file);
         file.values().forEach((key, text) -> {
+            if (key.startsWith(GroupTable.PREFIX)) {
+                return;
+            }
             Setting setting = Setting.withKey(key)
                     .orElseThrow(() -> new FabtallyException(file.placeOf(key) + ": " + unknown(key)));
             boolean leftUnset = text.isEmpty() && setting.byDefault().isEmpty();

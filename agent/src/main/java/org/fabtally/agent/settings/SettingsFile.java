@@ -20,6 +20,7 @@ final class SettingsFile {
 
     private final Path path;
     private final List<String> lines;
+    private final Map<String, List<String>> lists = new LinkedHashMap<>();
     private final Map<String, String> values;
 
     SettingsFile(Path path) {
@@ -40,6 +41,11 @@ final class SettingsFile {
 
     Map<String, String> values() {
         return values;
+    }
+
+    /** A list's items, or a lone value as one item. */
+    List<String> itemsOf(String key) {
+        return lists.getOrDefault(key, List.of(values.getOrDefault(key, "")));
     }
 
     /** The parser keeps no positions, so this finds the shortest start of the file that has the key. */
@@ -95,24 +101,25 @@ final class SettingsFile {
         }
     }
 
-    private static void readTable(JsonParser parser, String prefix, Map<String, String> found) throws IOException {
+    private void readTable(JsonParser parser, String prefix, Map<String, String> found) throws IOException {
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             String key = prefix + parser.currentName();
             switch (parser.nextToken()) {
                 case START_OBJECT -> readTable(parser, key + ".", found);
-                case START_ARRAY -> found.put(key, readList(parser));
+                case START_ARRAY -> found.put(key, readList(parser, key));
                 default -> found.put(key, parser.getText());
             }
         }
     }
 
     /** Joined with commas, as a variable or a flag would give it. */
-    private static String readList(JsonParser parser) throws IOException {
+    private String readList(JsonParser parser, String key) throws IOException {
         List<String> items = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             items.add(parser.getText());
             parser.skipChildren();
         }
+        lists.put(key, items);
         return String.join(",", items);
     }
 }

@@ -16,7 +16,7 @@ import org.fabtally.agent.query.Output;
 import org.fabtally.agent.query.Query;
 import org.fabtally.agent.query.Request;
 import org.fabtally.agent.select.HostList;
-import org.fabtally.agent.select.Selection;
+import org.fabtally.agent.select.Selectors;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.Times;
 import org.fabtally.agent.text.UsageException;
@@ -131,7 +131,8 @@ public final class JobQuery implements Query {
             Topology newest = request.history().topology();
             Set<String> hosts = new LinkedHashSet<>();
             for (String selector : selectors) {
-                BitSet ports = Selection.of(List.of(selector), request.history(), range)
+                BitSet ports = Selectors.over(request.history(), range, request::groups)
+                        .select(List.of(selector))
                         .ports();
                 if (ports.stream().allMatch(id -> isSwitch(newest, id))) {
                     throw new FabtallyException(

@@ -1,0 +1,21 @@
+package org.fabtally.agent.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.fabtally.agent.api.Parameters;
+import picocli.CommandLine.Option;
+
+/** The counters that a command is about, when that is all of them by default. */
+final class CounterOptions {
+    @Option(
+            names = "--counter",
+            paramLabel = "NAME",
+            completionCandidates = Candidates.Counters.class,
+            order = 2,
+            description = "Only these counters; errors stands for all error counters. Repeatable.")
+    List<String> counters = new ArrayList<>();
+
+    void addTo(Parameters parameters) {
+        parameters.addAll("counter", counters);
+    }
+}

@@ -1,0 +1,156 @@
+package org.fabtally.analysis.group;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.fabtally.model.Guids;
+import org.fabtally.model.Node;
+import org.fabtally.model.NodeType;
+import org.fabtally.model.Topology;
+import org.jspecify.annotations.Nullable;
+
+/** The groups that follow from a topology alone: the built-in ones, each leaf's uplinks, and the partitions. */
+public final class FabricGroups {
+    public static final List<String> BUILT_IN = List.of("All", "HFIs", "SWs", "Uplinks");
+    public static final String UPLINKS_PREFIX = "uplinks/";
+    public static final String PARTITION_PREFIX = "partition/";
+
+    private static final int PARTITION_BITS = 0x7fff;
+    private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.-]+");
+
+    /** A switch with fewer hosts than this share of its links to switches may be a spine with a stray host. */
+    private static final double FEW_HOSTS = 0.25;
+
+    private final Topology topology;
+    private final Map<Long, Integer> hostCounts = new HashMap<>();
+
+    public FabricGroups(Topology topology) {
+        this.topology = topology;
+    }
+
+    /** By its name in any letter case. */
+    public Optional<Group> builtIn(String name) {
+        return BUILT_IN.stream().filter(name::equalsIgnoreCase).findFirst().map(known -> {
+            BitSet ports = new BitSet();
+            switch (known) {
+                case "HFIs" -> addPortsOf(NodeType.ADAPTER, ports);
+                case "SWs" -> addPortsOf(NodeType.SWITCH, ports);
+                case "Uplinks" -> leafUplinks().forEach(leaf -> ports.or(leaf.ports()));
+                default -> ports.set(0, topology.portCount());
+            }
+            return new Group(known, Group.Kind.BUILT_IN, ports);
+        });
+    }
+
+    /** A group is named after its leaf, or after the leaf's GUID where the name could not be typed or is shared. */
+    public List<Group> leafUplinks() {
+        Map<String, Integer> uses = new HashMap<>();
+        topology.nodes().forEach(node -> uses.merge(node.name().toLowerCase(Locale.ROOT), 1, Integer::sum));
+        List<Group> groups = new ArrayList<>();
+        for (Node node : topology.nodes()) {
+            BitSet uplinks = uplinksOf(node);
+            if (!uplinks.isEmpty()) {
+                boolean plain = PLAIN_NAME.matcher(node.name()).matches()
+                        && Guids.parse(node.name()).isEmpty()
+                        && uses.getOrDefault(node.name().toLowerCase(Locale.ROOT), 0) == 1;
+                String name = plain ? node.name() : Guids.format(node.guid());
+                groups.add(new Group(UPLINKS_PREFIX + name, Group.Kind.UPLINKS, uplinks));
+            }
+        }
+        return groups;
+    }
+
+    /** A leaf's ports that lead to other switches; none for any other node. */
+    public BitSet uplinksOf(Node node) {
+        BitSet uplinks = new BitSet();
+        int hosts = node.isSwitch() ? hostsOn(node) : 0;
+        if (hosts == 0) {
+            return uplinks;
+        }
+        boolean belowAll = true;
+        for (int id : topology.portIdsOf(node.guid())) {
+            Node far = farNode(id);
+            if (far != null && far.isSwitch() && far.guid() != node.guid()) {
+                uplinks.set(id);
+                belowAll &= hostsOn(far) > hosts;
+            }
+        }
+        return belowAll && hosts < FEW_HOSTS * uplinks.cardinality() ? new BitSet() : uplinks;
+    }
+
+    /** The end ports that hold a key, full members or limited, and the switch ports that face them. */
+    public SortedMap<Integer, Group> partitions() {
+        SortedMap<Integer, Group> groups = new TreeMap<>();
+        for (int id = 0; id < topology.portCount(); id++) {
+            for (int key : partitionsOf(id)) {
+                groups.computeIfAbsent(key, FabricGroups::emptyPartition)
+                        .ports()
+                        .set(id);
+            }
+        }
+        return groups;
+    }
+
+    /** The 15-bit keys of a port, which for a switch's port are those of the end port that it faces. */
+    public SortedSet<Integer> partitionsOf(int portId) {
+        Node node = topology.node(topology.port(portId).key().guid());
+        Node far = farNode(portId);
+        boolean faces = node != null && node.isSwitch() && far != null && !far.isSwitch();
+        SortedSet<Integer> keys = new TreeSet<>();
+        topology.port(faces ? topology.peerIdOf(portId) : portId)
+                .pkeys()
+                .forEach(pkey -> keys.add(pkey & PARTITION_BITS));
+        keys.remove(0);
+        return keys;
+    }
+
+    public Optional<Group> partition(int pkey) {
+        return Optional.ofNullable(partitions().get(pkey & PARTITION_BITS));
+    }
+
+    private static Group emptyPartition(int key) {
+        return new Group(PARTITION_PREFIX + "0x%04x".formatted(key), Group.Kind.PARTITION, new BitSet());
+    }
+
+    private void addPortsOf(NodeType type, BitSet ports) {
+        for (Node node : topology.nodes()) {
+            if (node.type() == type) {
+                Arrays.stream(topology.portIdsOf(node.guid())).forEach(ports::set);
+            }
+        }
+    }
+
+    private int hostsOn(Node node) {
+        return hostCounts.computeIfAbsent(node.guid(), guid -> {
+            int hosts = 0;
+            for (int id : topology.portIdsOf(guid)) {
+                Node far = farNode(id);
+                hosts += far != null && !far.isSwitch() && !isPartOf(node, far) ? 1 : 0;
+            }
+            return hosts;
+        });
+    }
+
+    /** A switch that can reduce in the network shows that engine as an adapter on a port of its own. */
+    private static boolean isPartOf(Node node, Node adapter) {
+        return adapter.description().contains("Aggregation Node")
+                || (adapter.systemImageGuid() != 0 && adapter.systemImageGuid() == node.systemImageGuid());
+    }
+
+    private @Nullable Node farNode(int portId) {
+        int peerId = topology.peerIdOf(portId);
+        return peerId == Topology.NO_PORT
+                ? null
+                : topology.node(topology.port(peerId).key().guid());
+    }
+}
