@@ -5,6 +5,7 @@ final class Cadence {
     private final long intervalNanos;
     private long dueNanos;
     private boolean running;
+    private boolean skipped;
 
     Cadence(long intervalNanos) {
         this.intervalNanos = intervalNanos;
@@ -14,6 +15,7 @@ final class Cadence {
     void restart(long nowNanos) {
         dueNanos = nowNanos;
         running = false;
+        skipped = true;
     }
 
     long nanosUntilDue(long nowNanos) {
@@ -24,7 +26,13 @@ final class Cadence {
     long onBegun(long nowNanos) {
         long missed = running ? (nowNanos - dueNanos) / intervalNanos : 0;
         dueNanos = running ? dueNanos + missed * intervalNanos : nowNanos;
+        skipped |= missed > 0;
         return missed;
+    }
+
+    /** Whether a turn was skipped, or the fabric was out of reach, just before the sweep under way. */
+    boolean followsGap() {
+        return skipped;
     }
 
     /**
@@ -35,6 +43,7 @@ final class Cadence {
         long missed = (nowNanos - dueNanos) / intervalNanos;
         boolean wasFirst = !running;
         running = true;
+        skipped = !wasFirst && missed > 0;
         dueNanos += (missed + 1) * intervalNanos;
         return wasFirst ? 0 : missed;
     }

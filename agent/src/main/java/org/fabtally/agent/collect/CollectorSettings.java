@@ -43,6 +43,11 @@ public record CollectorSettings(
             ManagementKeys.NONE,
             NodeNames.NONE);
 
+    /** SMPs are work for a switch's processor, so sweeps that come faster than one a second split a share. */
+    int recheckSmpsPerSweep() {
+        return (int) Math.max(1, recheckSmps * Math.min(1000, interval.toMillis()) / 1000);
+    }
+
     Limits limits() {
         return new Limits(timeout.toNanos(), retries, window, nodeWindow, smpWindow, madsPerSecond);
     }

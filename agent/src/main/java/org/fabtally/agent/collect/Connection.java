@@ -26,8 +26,9 @@ final class Connection {
         this.dispatcher = dispatcher;
         this.settings = settings;
         discovery = settings.discovery() == CollectorSettings.Discovery.SA
-                ? new SaDiscovery(dispatcher, map, settings.recheckSmps())
-                : new DirectedDiscovery(dispatcher, map, settings.keys(), recorded, settings.recheckSmps(), events);
+                ? new SaDiscovery(dispatcher, map, settings.recheckSmpsPerSweep())
+                : new DirectedDiscovery(
+                        dispatcher, map, settings.keys(), recorded, settings.recheckSmpsPerSweep(), events);
     }
 
     Discovery discovery() {
@@ -38,7 +39,7 @@ final class Connection {
         if (settings.discovery() == CollectorSettings.Discovery.AUTO
                 && discovery instanceof DirectedDiscovery directed
                 && directed.wasRefused()) {
-            discovery = new SaDiscovery(dispatcher, map, settings.recheckSmps());
+            discovery = new SaDiscovery(dispatcher, map, settings.recheckSmpsPerSweep());
         }
         discovery.advance();
     }

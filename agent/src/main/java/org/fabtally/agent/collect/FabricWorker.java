@@ -244,7 +244,8 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
         sweepTimeMs = storedClock.nowMs();
         sweepStartNanos = clock.nanoTime();
         progress.counts.add(Count.SWEEPS_MISSED, cadence.onBegun(sweepStartNanos));
-        ring.putCall(tally -> tally.begin(clockJumped));
+        boolean afterGap = clockJumped || cadence.followsGap();
+        ring.putCall(tally -> tally.begin(afterGap));
         progress.set(State.COLLECTING, open.discovery().obstacle());
         progress.localPort = open.dispatcher.localPort();
         progress.rotationSweeps = open.discovery().rotationSweeps();

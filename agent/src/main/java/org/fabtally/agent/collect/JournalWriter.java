@@ -96,6 +96,10 @@ final class JournalWriter implements Tally.Journal {
     }
 
     private static void log(Event event) {
+        if (event.kind() == Event.Kind.CHANNEL_LOST) {
+            // Logged already, as the reason for waiting.
+            return;
+        }
         EVENTS.atLevel(WARNINGS.contains(event.kind()) ? Level.WARN : Level.INFO)
                 .log("{}", event.text());
     }

@@ -14,6 +14,7 @@ import org.fabtally.emulator.Audit;
 import org.fabtally.emulator.EmulatedNode;
 import org.fabtally.emulator.EmulatedNode.Silence;
 import org.fabtally.emulator.Request;
+import org.fabtally.emulator.blueprint.Blueprint;
 import org.fabtally.emulator.blueprint.Blueprints;
 import org.fabtally.model.Event;
 import org.fabtally.model.PortKey;
@@ -102,6 +103,35 @@ class GuestTest {
     }
 
     @Test
+    void aSlowSwitchCostsOnlyItsOwnPortsAndEachGetsItsTurn() {
+        Blueprint.Builder fabric =
+                Simulation.smallFabric().addSwitch(0xD01, "slow", 64).cable(LEAF1, 4, 0xD01, 64);
+        for (int port = 1; port < 63; port += 2) {
+            fabric.cable(0xD01, port, 0xD01, port + 1);
+        }
+        Simulation sim = new Simulation(fabric.build(), 1);
+        sim.tuning.interval = Duration.ofSeconds(1);
+        sim.sweep(2);
+        long slowFromMs = sim.clock.wallMs();
+        sim.fabric.node(0xD01).setDelay(Duration.ofMillis(150), Duration.ofMillis(150));
+        sim.agent().runSweeps(10);
+
+        assertThat(sim.count("sweeps_missed")).isZero();
+        assertThat(sim.info().portsFailed()).isPositive();
+        assertThat(sim.fabric.livePorts()).allMatch(key -> sim.readAtMs(key) > slowFromMs);
+    }
+
+    @Test
+    void sweepsFasterThanOneASecondSendNoMoreSmpsForIt() {
+        Simulation sim = new Simulation(Blueprints.fatTree(8), 1);
+        sim.tuning.interval = Duration.ofMillis(100);
+        long before = sim.sweep(2).count("smps");
+        sim.agent().runFor(Duration.ofSeconds(5));
+
+        assertThat(sim.count("smps") - before).isBetween(5L * 1024, 6L * 2048);
+    }
+
+    @Test
     void theCapPacesEveryKindOfRequest() {
         Simulation sim = new Simulation(Blueprints.fatTree(4), 1);
         sim.tuning.madsPerSecond = 100;
@@ -124,6 +154,7 @@ class GuestTest {
 
         assertThat(sim.count("sweeps_missed")).isEqualTo(2);
         assertThat(sim.info().timeMs() - startMs).isEqualTo(1000);
+        assertThat(sim.quality(CN1).words()).isEqualTo("gap");
     }
 
     @Test

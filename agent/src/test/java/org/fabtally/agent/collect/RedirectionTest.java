@@ -58,6 +58,18 @@ class RedirectionTest {
     }
 
     @Test
+    void anotherNodesOwnAddressIsRefused() {
+        sim.hardware(CN1).redirect(Redirect.to(spareLid, 1));
+        sim.fabric.subnetManager().setLid(sim.hardware(Simulation.CN2), spareLid);
+        sim.sweep(2);
+
+        assertThat(sim.wasRead(CN1)).isFalse();
+        assertThat(sim.events(Event.Kind.REDIRECTION_REFUSED))
+                .extracting(Event::guid)
+                .containsExactly(CN1.guid());
+    }
+
+    @Test
     void aLoopIsCutShort() {
         sim.hardware(CN1).redirectInLoop(Redirect.toQp(4), Redirect.toQp(5));
         sim.sweep(3);

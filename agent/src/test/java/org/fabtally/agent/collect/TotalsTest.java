@@ -145,6 +145,17 @@ class TotalsTest {
     }
 
     @Test
+    void anOutageBetweenTwoSweepsLeavesAGapToo() {
+        sim.sweep(2).agent().reopen(sim.attach());
+        assertThat(sim.sweep(1).quality(CN1).words()).isEqualTo("gap");
+        assertThat(sim.sweep(1).quality(CN1).words()).isEmpty();
+
+        sim.clock.advanceNanos(Duration.ofSeconds(40).toNanos());
+        sim.agent().runSweeps(1);
+        assertThat(sim.quality(CN1).words()).isEqualTo("gap");
+    }
+
+    @Test
     void whatWasCountedWhileTheAgentWasAwayIsRecovered() {
         sim.fabric.add(CN1, SYMBOL_ERROR, 100);
         sim.sweep(1);

@@ -32,7 +32,7 @@ public final class TopologyEvents {
         if (before.nodes().isEmpty()) {
             events.report(
                     Kind.FABRIC_DISCOVERED,
-                    "Found %,d nodes and %,d cables."
+                    "Found the fabric. Nodes: %,d. Cables: %,d."
                             .formatted(after.nodes().size(), after.links().size()));
             return;
         }

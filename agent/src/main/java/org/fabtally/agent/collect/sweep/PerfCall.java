@@ -182,6 +182,10 @@ abstract class PerfCall extends Request {
     }
 
     private void resend(RedirectInfo to, int lid) {
+        if (to.qp() == 1 && lid != target.lid && fabric.plan().isHeld(lid)) {
+            refuseRedirection("that address answers with another node's counters");
+            return;
+        }
         redirectionsFollowed++;
         via = new Redirection(lid, to.qp(), to.sl(), to.pkey());
         fabric.dispatcher().submit(Lane.PERFORMANCE, this);

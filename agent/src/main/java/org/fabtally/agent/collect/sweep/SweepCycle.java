@@ -49,6 +49,7 @@ public final class SweepCycle {
     private final Fabric fabric;
     private final FabricMap map;
     private final Listener listener;
+    private final long intervalNanos;
     private final Sweeper sweeper;
     private final Clearer clearer;
     private final Prober prober;
@@ -74,6 +75,7 @@ public final class SweepCycle {
         this.fabric = new Fabric(dispatcher, discovery, new SweepPlan(topology, redirections), redirections, events);
         this.map = map;
         this.listener = listener;
+        this.intervalNanos = intervalNanos;
         int pauseSweepsMax =
                 (int) Math.max(1, Math.min(SILENT_PAUSE_SWEEPS_MAX, SILENT_PAUSE_NANOS_MAX / intervalNanos));
         sweeper = new Sweeper(fabric, listener, pauseSweepsMax);
@@ -119,7 +121,7 @@ public final class SweepCycle {
         fabric.plan().refresh(this::onSharedLid);
         phase = Phase.READING;
         madsBefore = fabric.dispatcher().counts().get(Count.PERFORMANCE_MADS);
-        sweeper.begin(++sweep);
+        sweeper.begin(++sweep, fabric.dispatcher().nowNanos() + intervalNanos);
     }
 
     /**
@@ -197,8 +199,9 @@ public final class SweepCycle {
     private void watchSubnetManager() {
         LocalPort now = fabric.dispatcher().refreshLocalPort();
         if (now.smLid() != lastLocalPort.smLid()) {
-            String text = "The subnet manager is now at LID %d; it was at LID %d."
-                    .formatted(now.smLid(), lastLocalPort.smLid());
+            String text = now.smLid() == 0
+                    ? "The local port no longer knows of a subnet manager."
+                    : "The subnet manager is now at LID %d.".formatted(now.smLid());
             fabric.events().report(Event.Kind.SM_CHANGED, text);
         }
         if (now.smLid() != lastLocalPort.smLid() || now.lid() != lastLocalPort.lid()) {

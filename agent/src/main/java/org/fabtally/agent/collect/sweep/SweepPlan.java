@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class SweepPlan {
     private final Redirections redirections;
     private final Map<Long, List<Target>> targetsByNode = new HashMap<>();
+    private final BitSet heldLids = new BitSet();
     private final BitSet wanted = new BitSet();
     private final BitSet owedLastReading = new BitSet();
     private final Set<Long> staleNodes = new LinkedHashSet<>();
@@ -53,6 +54,11 @@ final class SweepPlan {
     @Nullable
     Target targetOf(int portId) {
         return portId < targetByPort.length ? targetByPort[portId] : null;
+    }
+
+    /** Whether some target has this LID. */
+    boolean isHeld(int lid) {
+        return heldLids.get(lid);
     }
 
     int numberOf(int portId) {
@@ -155,7 +161,9 @@ final class SweepPlan {
         Int2ObjectHashMap<Target> byLid = new Int2ObjectHashMap<>(2 * targetsByNode.size() + 8, 0.65f);
         Set<Target> sharing = new LinkedHashSet<>();
         List<Target> sharedBefore = new ArrayList<>();
+        heldLids.clear();
         forEachTarget(target -> {
+            heldLids.set(target.lid);
             Target other = byLid.put(target.lid, target);
             if (other != null) {
                 sharing.add(other);

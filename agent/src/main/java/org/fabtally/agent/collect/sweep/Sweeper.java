@@ -28,6 +28,7 @@ final class Sweeper {
     private final BitSet refusingExtended = new BitSet();
     private final BitSet reportedRefusal = new BitSet();
     private long sweep;
+    private long endByNanos;
     private int cursor;
     private boolean suspectsMove;
     private long suspectedNanos;
@@ -43,7 +44,8 @@ final class Sweeper {
         }
     }
 
-    void begin(long newSweep) {
+    void begin(long newSweep, long newEndByNanos) {
+        endByNanos = newEndByNanos;
         sweep = newSweep;
         cursor = 0;
         suspectsMove = false;
@@ -153,8 +155,16 @@ final class Sweeper {
     }
 
     void onHeard(PortRead call) {
-        latencies.add(fabric.dispatcher().nowNanos() - call.askedNanos());
-        call.target.timeoutsInARow = 0;
+        long nowNanos = fabric.dispatcher().nowNanos();
+        long latencyNanos = nowNanos - call.askedNanos();
+        latencies.add(latencyNanos);
+        Target target = call.target;
+        target.timeoutsInARow = 0;
+        target.slowRepliesInARow = latencyNanos > limits.timeoutNanos() / 4 ? target.slowRepliesInARow + 1 : 0;
+        // A slow node must not cost all the others their next turn. One pause of ours makes only a window's worth slow.
+        if (target.slowRepliesInARow > limits.nodeWindow() && nowNanos + 3 * latencyNanos - endByNanos > 0) {
+            target.cutShort();
+        }
     }
 
     void onRead(

@@ -42,7 +42,9 @@ final class Target {
     boolean givenUp;
     boolean inReadyQueue;
     boolean inWideningQueue;
+    int slowRepliesInARow;
     private long sweep = -1;
+    private int firstIndex;
     private int released;
     private int next;
     private @Nullable IntArrayQueue retries;
@@ -60,6 +62,7 @@ final class Target {
             next = 0;
             retries = null;
             timeoutsInARow = 0;
+            slowRepliesInARow = 0;
             answered = false;
             givenUp = false;
         }
@@ -68,6 +71,14 @@ final class Target {
     /** Lets one more port be read. Ports are released in the order of their ids, over all targets. */
     void release() {
         released = Math.min(released + 1, portIds.length);
+    }
+
+    /** Reads no more ports in this sweep. The next begins with those that were left out. */
+    void cutShort() {
+        if (!givenUp) {
+            givenUp = true;
+            firstIndex = (firstIndex + next) % portIds.length;
+        }
     }
 
     boolean hasWork() {
@@ -82,7 +93,9 @@ final class Target {
 
     /** The next piece of work, to be taken apart by {@link #portIdOf} and {@link #triesOf}. */
     int take() {
-        return next < released || retries == null ? portIds[next++] << TRIES_BITS : retries.pollInt();
+        return next < released || retries == null
+                ? portIds[(firstIndex + next++) % portIds.length] << TRIES_BITS
+                : retries.pollInt();
     }
 
     static int portIdOf(int work) {

@@ -106,10 +106,10 @@ public final class Tally {
     }
 
     /**
-     * @param clockJumped whether stored time has leapt, so that rates across the leap mean nothing
+     * @param followsGap whether turns were missed or stored time has leapt
      */
-    public void begin(boolean clockJumped) {
-        afterGap |= clockJumped;
+    public void begin(boolean followsGap) {
+        afterGap |= followsGap;
         open = new OpenSweep(lastBlocks, memory, bytesPerMs, afterGap, clearing);
     }
 
