@@ -3,8 +3,8 @@ package org.fabtally.bench.jmh;
 import java.io.IOException;
 import java.util.BitSet;
 import org.fabtally.agent.collect.VirtualCollector;
-import org.fabtally.analysis.Ranking;
 import org.fabtally.model.Counter;
+import org.fabtally.model.history.Increases;
 import org.fabtally.model.history.Readings;
 import org.fabtally.model.history.TimeRange;
 import org.fabtally.model.history.Totals;
@@ -49,8 +49,8 @@ public class Queries extends Repeated {
 
     @Benchmark
     @Per("query")
-    public Ranking tenBusiestLinks() {
-        return Ranking.of(store, range, allPorts, SENT.bit(), 10);
+    public Increases increasesOfAllPorts() {
+        return store.increases(range, allPorts, SENT.bit());
     }
 
     @Benchmark

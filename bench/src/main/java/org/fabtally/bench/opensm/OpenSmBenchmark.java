@@ -52,7 +52,7 @@ public final class OpenSmBenchmark {
             addSweeps(card, rounds);
             addDiscovery(card, rivals);
             int status = card.print(figure(
-                    "%s on ibsim: %,d linked ports, %d rounds %d s apart.",
+                    "%s on ibsim: %,d ports read, %d rounds %d s apart.",
                     Path.of(topology).getFileName(), rounds.portsRead(), ROUNDS, rounds.intervalMs() / 1000));
             System.out.println(
                     "\nOpenSM reads unlinked ports too, and `ibqueryerrors` discovers the fabric on every run.");

@@ -41,8 +41,9 @@ record Rivals(SimulatedFabric fabric, Meter meter) {
                 (meter.requests() - requestsBefore));
     }
 
+    /** ibsim cuts the SA's table of paths short, which can crash the look-up of service levels. */
     Cost ibqueryerrors() throws IOException {
-        return run("ibqueryerrors", "--counters");
+        return run("ibqueryerrors", "--counters", "--skip-sl");
     }
 
     Cost ibnetdiscover(int smpsInFlight) throws IOException {

@@ -19,12 +19,12 @@ record Rounds(List<Cost> fabtally, List<Cost> perfMgr, List<Cost> ibqueryerrors,
     /** How long before a sweep is due a round begins. */
     private static final long LEAD_MS = 50;
 
-    /** For the waits that show that the simulator is quiet. */
-    private static final double SLACK_SECONDS = 1;
+    /** For the waits that show that the simulator is quiet, and for a slow round. */
+    private static final double SLACK_SECONDS = 1.5;
 
     static Rounds run(Rivals rivals, int count) throws IOException, InterruptedException {
         double roundSeconds = 2 * rivals.perfMgrSweep().seconds()
-                + 1.25 * rivals.ibqueryerrors().seconds();
+                + 1.5 * rivals.ibqueryerrors().seconds();
         long intervalMs = 1000 * (long) Math.ceil(roundSeconds + SLACK_SECONDS);
         try (SimulatedAgent agent = SimulatedAgent.start(rivals.fabric(), intervalMs)) {
             JsonNode sweeps = agent.ask("sweeps");
