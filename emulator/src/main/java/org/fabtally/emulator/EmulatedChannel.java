@@ -25,6 +25,7 @@ public final class EmulatedChannel implements TimedChannel {
     private final Courier courier;
     private final Timeline timeline;
     private final Audit audit;
+    private final LookAhead lookAhead;
     private final int id;
     private final ArrayDeque<Exchange> free = new ArrayDeque<>();
     private final ArrayDeque<Exchange> batch = new ArrayDeque<>();
@@ -40,6 +41,7 @@ public final class EmulatedChannel implements TimedChannel {
         this.courier = courier;
         this.timeline = port.node.subnet.timeline;
         this.audit = audit;
+        this.lookAhead = new LookAhead(port.node.subnet);
         this.local = port.endpoint();
         this.id = id;
     }
@@ -116,6 +118,7 @@ public final class EmulatedChannel implements TimedChannel {
         }
         long now = timeline.hold();
         try {
+            lookAhead.over(batch, now);
             while (!batch.isEmpty()) {
                 courier.dispatch(batch.remove(), now);
             }

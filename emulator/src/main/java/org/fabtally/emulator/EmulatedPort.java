@@ -19,8 +19,8 @@ public final class EmulatedPort {
     final EmulatedNode node;
     final int number;
     private final Endpoint endpoint;
-    private final Flow sent = new Flow();
-    private final Flow received = new Flow();
+    final Flow sent = new Flow();
+    final Flow received = new Flow();
 
     @Nullable
     EmulatedPort peer;

@@ -81,6 +81,16 @@ final class Flow {
         }
     }
 
+    /** For {@link LookAhead}: reads both ends of this object. */
+    long touch() {
+        return waitBase + (patterned ? 1 : 0);
+    }
+
+    /** For {@link LookAhead}: reads this second's part of the pattern. */
+    long touchPattern(long nowNanos) {
+        return TrafficPattern.touch((nowNanos + patternOffsetNanos) / NANOS_PER_SECOND);
+    }
+
     /** Carries on from the present counts. Two flows that are given the same arguments count the same from now on. */
     void change(long nowNanos, Demand demand, long seed, double linkBytesPerSecond, int bytesPerTick, long[] scratch) {
         count(nowNanos, SENT, scratch);

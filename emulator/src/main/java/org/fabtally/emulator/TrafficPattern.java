@@ -35,6 +35,12 @@ final class TrafficPattern {
         return wholeCycles + (long) (scale * (SUMS[at] + fraction * (SUMS[at + COLUMNS] - SUMS[at])));
     }
 
+    /** Reads the first and last of the sums that counting in that second needs. */
+    static long touch(long second) {
+        int at = (int) (second & (SECONDS - 1)) * COLUMNS;
+        return Double.doubleToRawLongBits(SUMS[at]) + Double.doubleToRawLongBits(SUMS[at + 2 * COLUMNS - 1]);
+    }
+
     private static double[] generate() {
         Random random = new Random(1);
         double[] sums = new double[(SECONDS + 1) * COLUMNS];

@@ -5,10 +5,12 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.fabtally.agent.api.ClientGoneException;
 import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.priority.Courtesy;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.FabtallyException;
 import org.slf4j.Logger;
@@ -24,13 +26,17 @@ final class QueryPool {
     private final ThreadPoolExecutor threads;
 
     QueryPool(String name) {
+        ThreadFactory named = new DefaultThreadFactory(name, true);
         threads = new ThreadPoolExecutor(
                 THREADS,
                 THREADS,
                 1,
                 TimeUnit.MINUTES,
                 new ArrayBlockingQueue<>(MOST_WAITING),
-                new DefaultThreadFactory(name, true));
+                work -> named.newThread(() -> {
+                    Courtesy.QUERY.adopt();
+                    work.run();
+                }));
         threads.allowCoreThreadTimeOut(true);
     }
 

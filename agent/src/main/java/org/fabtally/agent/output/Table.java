@@ -56,7 +56,9 @@ public final class Table implements Rows {
         StringBuilder line = new StringBuilder();
         for (int i = 0; i < row.length; i++) {
             String padding = " ".repeat(widths[i] - columnsOf(row[i]));
-            line.append(toTheRight[i] ? padding + row[i] : row[i] + padding).append("  ");
+            line.append(toTheRight[i] ? padding : row[i])
+                    .append(toTheRight[i] ? row[i] : padding)
+                    .append("  ");
         }
         text.line(line.toString());
     }
@@ -70,6 +72,9 @@ public final class Table implements Rows {
 
     /** East Asian characters and emoji take two columns, combining marks none. */
     private static int columnsOf(String cell) {
+        if (Printable.isPlainAscii(cell)) {
+            return cell.length();
+        }
         int columns = 0;
         for (int i = 0; i < cell.length(); i += Character.charCount(cell.codePointAt(i))) {
             int c = cell.codePointAt(i);

@@ -29,7 +29,10 @@ public final class Units {
 
     /** Three significant digits, such as {@code 1.25 GB}. */
     public static String scaled(double value, String unit) {
-        BigDecimal rounded = BigDecimal.valueOf(value).round(THREE_DIGITS);
+        // A whole number is spared the slow way through decimal text.
+        boolean isWhole = Math.abs(value) < 0x1p53 && value == Math.rint(value);
+        BigDecimal rounded =
+                (isWhole ? BigDecimal.valueOf((long) value) : BigDecimal.valueOf(value)).round(THREE_DIGITS);
         int prefix = 0;
         while (rounded.abs().doubleValue() >= 1000 && prefix < PREFIXES.length - 1) {
             rounded = rounded.movePointLeft(3);

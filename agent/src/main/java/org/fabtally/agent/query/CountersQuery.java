@@ -31,6 +31,8 @@ public final class CountersQuery implements Query {
     /** A reading this much older than the answer's time is pointed out. */
     private static final long STALE_MS = 1000;
 
+    private static final List<Counter> ERRORS = Counter.in(CounterNames.ERRORS);
+
     @Override
     public Set<String> parameters() {
         return Subject.parametersAnd("values", "select", "counter", "format");
@@ -206,7 +208,7 @@ public final class CountersQuery implements Query {
         private @Nullable String errors(int id) {
             StringJoiner nonZero = new StringJoiner(" ").setEmptyValue("0");
             boolean any = false;
-            for (Counter counter : Counter.in(CounterNames.ERRORS)) {
+            for (Counter counter : ERRORS) {
                 any |= values.has(id, counter);
                 if (values.has(id, counter) && values.value(id, counter) != 0) {
                     nonZero.add(counter.label() + "=" + Units.grouped(Units.unsigned(values.value(id, counter))));

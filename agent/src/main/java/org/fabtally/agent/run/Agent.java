@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.fabtally.agent.collect.Collector;
 import org.fabtally.agent.collect.CollectorSettings;
 import org.fabtally.agent.logging.Logging;
+import org.fabtally.agent.priority.Courtesy;
 import org.fabtally.agent.query.CheckSetup;
 import org.fabtally.agent.settings.Configuration;
 import org.fabtally.agent.settings.Setting;
@@ -127,8 +128,13 @@ public final class Agent {
      */
     private Store openStore() {
         StoreSettings limits = Configuration.store(settings);
-        CompletableFuture<Store> opening =
-                CompletableFuture.supplyAsync(() -> Store.open(settings.dataDirectory(), limits), aside("open-store"));
+        CompletableFuture<Store> opening = CompletableFuture.supplyAsync(
+                () -> {
+                    // The store's own threads start from this one. Journalling is done on the collector's.
+                    Courtesy.UPKEEP.adopt();
+                    return Store.open(settings.dataDirectory(), limits);
+                },
+                aside("open-store"));
         while (!awaitASecond(opening)) {
             if (stop.isDone()) {
                 var unused = opening.thenAccept(Store::close);

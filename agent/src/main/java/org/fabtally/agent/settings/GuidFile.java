@@ -1,6 +1,7 @@
 package org.fabtally.agent.settings;
 
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,12 +30,12 @@ final class GuidFile {
     static Map<Long, String> nodeNames(Path file) {
         Map<Long, String> names = read(file, "the node-name map", "a node GUID and a name in quotes", GuidFile::name);
         names.values().removeIf(String::isEmpty);
-        return Map.copyOf(names);
+        return Collections.unmodifiableMap(names);
     }
 
     /** {@code guid2mkey}, by port GUID. */
     static Map<Long, Long> managementKeys(Path file) {
-        return Map.copyOf(read(
+        return Collections.unmodifiableMap(read(
                 file,
                 "the M_Key file",
                 "a port GUID and a key, each 0x and up to 16 hexadecimal digits",

@@ -1,6 +1,7 @@
 package org.fabtally.analysis.wait;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +56,8 @@ public record DetailBook(Map<Long, Integer> tickByNode, Map<PortKey, List<Detail
         if (!tickByNode.entrySet().containsAll(newTicks.entrySet())) {
             Map<Long, Integer> merged = new HashMap<>(tickByNode);
             merged.putAll(newTicks);
-            ticks = Map.copyOf(merged);
+            // Map.copyOf takes quadratic time over GUIDs that come in runs.
+            ticks = Collections.unmodifiableMap(merged);
         }
         if (newReadings.isEmpty()) {
             return new DetailBook(ticks, readings);

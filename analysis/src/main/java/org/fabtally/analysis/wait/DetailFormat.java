@@ -4,6 +4,7 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -35,7 +36,7 @@ final class DetailFormat {
                 in -> ports.computeIfAbsent(new PortKey(in.getLong(), in.get() & 0xFF), port -> new ArrayList<>())
                         .add(readReading(in)));
         ports.replaceAll((port, readings) -> List.copyOf(readings));
-        return new DetailBook(Map.copyOf(ticks), Map.copyOf(ports));
+        return new DetailBook(Collections.unmodifiableMap(ticks), Map.copyOf(ports));
     }
 
     static void write(Shelf shelf, DetailBook book, DetailBook stored) {

@@ -17,22 +17,22 @@ import java.util.StringJoiner;
 import org.fabtally.peers.PeerProcess;
 
 /** An HTTP server that the benchmark starts on this host. Requests share one connection, which stays open. */
-record Loopback(int port) {
-    static final long POLL_MS = 250;
+public record Loopback(int port) {
+    public static final long POLL_MS = 250;
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    static Loopback onFreePort() throws IOException {
+    public static Loopback onFreePort() throws IOException {
         try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return new Loopback(probe.getLocalPort());
         }
     }
 
-    String address() {
+    public String address() {
         return "127.0.0.1:" + port;
     }
 
-    void awaitListening(PeerProcess server) throws IOException, InterruptedException {
+    public void awaitListening(PeerProcess server) throws IOException, InterruptedException {
         while (true) {
             try {
                 new Socket(InetAddress.getLoopbackAddress(), port).close();
@@ -48,7 +48,7 @@ record Loopback(int port) {
     }
 
     /** @param parameters names and values in turn */
-    static String target(String path, String... parameters) {
+    public static String target(String path, String... parameters) {
         StringJoiner query = new StringJoiner("&", path + "?", "");
         for (int i = 0; i < parameters.length; i += 2) {
             query.add(parameters[i] + "=" + URLEncoder.encode(parameters[i + 1], StandardCharsets.UTF_8));
@@ -60,7 +60,7 @@ record Loopback(int port) {
         return body(open(target));
     }
 
-    JsonNode json(String target) throws IOException {
+    public JsonNode json(String target) throws IOException {
         return JSON.readTree(get(target));
     }
 

@@ -6,7 +6,7 @@ public final class Printable {
 
     /** Writes control and direction-changing characters as visible escapes, so the result is one harmless line. */
     public static String of(String text) {
-        if (text.chars().noneMatch(Printable::isUnsafe)) {
+        if (isPlainAscii(text)) {
             return text;
         }
         StringBuilder safe = new StringBuilder(text.length() + 8);
@@ -19,6 +19,16 @@ public final class Printable {
             }
         }
         return safe.toString();
+    }
+
+    /** Whether every character is one of ASCII's visible ones, or a space. */
+    public static boolean isPlainAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isUnsafe(int c) {

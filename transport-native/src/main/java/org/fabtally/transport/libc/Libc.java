@@ -79,5 +79,8 @@ public final class Libc {
 
     public static native int close(int fd);
 
+    /** On Linux this concerns the calling thread alone. */
+    public static native int nice(int increment);
+
     static native String strerror(int errno);
 }

@@ -20,6 +20,10 @@ import org.fabtally.transport.libc.Libc;
 final class KernelStandIn implements MadReceiver, RecordReader.Handler {
     private static final long ABSENT = Long.MIN_VALUE;
     private static final int UPPER_TID = 0x0FAB_7A11;
+
+    /** Half the usual window, so that the loop works on one half while the fabric answers the other, as real ones do. */
+    private static final int REQUESTS_PER_TURN = 64;
+
     private static final int REPLIES_PER_TURN_MAX = 1024;
     private static final long FULL_STREAM_PAUSE_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
 
@@ -41,7 +45,7 @@ final class KernelStandIn implements MadReceiver, RecordReader.Handler {
     KernelStandIn(Endpoint endpoint, TimedChannel fabric) {
         this.endpoint = endpoint;
         this.fabric = fabric;
-        requests = new RecordReader(VectorIo.SYSTEM, endpoint);
+        requests = new RecordReader(VectorIo.SYSTEM, endpoint, REQUESTS_PER_TURN);
     }
 
     /** Returns the nanoseconds until the next turn is due. */

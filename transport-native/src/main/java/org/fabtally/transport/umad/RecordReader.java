@@ -23,6 +23,7 @@ final class RecordReader {
 
     private final VectorIo io;
     private final Endpoint endpoint;
+    private final int recordsAtOnce;
     private final UnsafeBuffer batch = NativeMemory.allocate(BATCH_BYTES);
     private final IoVectors batchVectors = new IoVectors(BATCH_RECORDS);
     private final IoVectors wholeVector = new IoVectors(1);
@@ -32,6 +33,12 @@ final class RecordReader {
     private int heldBytes;
 
     RecordReader(VectorIo io, Endpoint endpoint) {
+        this(io, endpoint, BATCH_RECORDS);
+    }
+
+    /** @param recordsAtOnce no more than the usual batch */
+    RecordReader(VectorIo io, Endpoint endpoint, int recordsAtOnce) {
+        this.recordsAtOnce = recordsAtOnce;
         this.io = io;
         this.endpoint = endpoint;
         for (int i = 0; i < BATCH_RECORDS; i++) {
@@ -56,7 +63,7 @@ final class RecordReader {
             return readWithOneVector();
         }
         buffer = batch;
-        long bytes = io.readv(endpoint.fd(), batchVectors.address(0), BATCH_RECORDS);
+        long bytes = io.readv(endpoint.fd(), batchVectors.address(0), recordsAtOnce);
         // A record that does not fit stays queued: ENOSPC for a table, whose header is copied; EINVAL for one long MAD.
         if (bytes == -Errno.EINVAL) {
             bytes = readWithOneVector();

@@ -25,6 +25,10 @@ final class SweepPlan {
     private final Redirections redirections;
     private final Map<Long, List<Target>> targetsByNode = new HashMap<>();
     private final BitSet heldLids = new BitSet();
+
+    /** The same in one list, which is much quicker to go through in every sweep. */
+    private final List<Target> targets = new ArrayList<>();
+
     private final BitSet wanted = new BitSet();
     private final BitSet owedLastReading = new BitSet();
     private final Set<Long> staleNodes = new LinkedHashSet<>();
@@ -66,7 +70,7 @@ final class SweepPlan {
     }
 
     void forEachTarget(Consumer<Target> each) {
-        targetsByNode.values().forEach(targets -> targets.forEach(each));
+        targets.forEach(each);
     }
 
     void follow(TopologyChange change, Topology after) {
@@ -104,6 +108,8 @@ final class SweepPlan {
         }
         staleNodes.forEach(this::replan);
         staleNodes.clear();
+        targets.clear();
+        targetsByNode.values().forEach(ofNode -> ofNode.forEach(targets::add));
         findSharedLids(onSharedLid);
     }
 

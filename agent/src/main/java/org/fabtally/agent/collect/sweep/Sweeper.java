@@ -15,6 +15,8 @@ import org.fabtally.transport.mad.Mad;
  * time, and a silent node must hold no more than one. Loop thread only.
  */
 final class Sweeper {
+    private static final int LOOK_AHEAD_PORTS = 64;
+
     private final Fabric fabric;
     private final SweepPlan plan;
     private final Limits limits;
@@ -32,6 +34,10 @@ final class Sweeper {
     private int cursor;
     private boolean suspectsMove;
     private long suspectedNanos;
+
+    /** Kept only so that the compiler does not drop the loads. */
+    @SuppressWarnings("UnusedVariable")
+    private int lookedAt;
 
     Sweeper(Fabric fabric, ReadingSink sink, int pauseSweepsMax) {
         this.fabric = fabric;
@@ -102,7 +108,20 @@ final class Sweeper {
         return suspectsMove && !fabric.discovery().isIdle() ? Math.max(0, limits.timeoutNanos() - waitedNanos) : 0;
     }
 
+    /** In one short loop the processor waits for many targets at once. On a large fabric none is in its cache. */
+    private void lookAhead(int firstPortId) {
+        int sum = 0;
+        for (int portId = firstPortId; portId < firstPortId + LOOK_AHEAD_PORTS; portId++) {
+            Target target = plan.targetOf(portId);
+            sum += target == null ? 0 : target.portIds.length + target.inFlight;
+        }
+        lookedAt = sum;
+    }
+
     private void release(int portId) {
+        if (portId % LOOK_AHEAD_PORTS == 0) {
+            lookAhead(portId);
+        }
         Target target = plan.targetOf(portId);
         if (target != null && !target.sharesLid) {
             target.join(sweep);

@@ -1,5 +1,6 @@
 package org.fabtally.agent.collect.tally;
 
+import java.nio.ByteOrder;
 import org.agrona.DirectBuffer;
 import org.fabtally.agent.collect.sweep.ClearOutcome;
 import org.fabtally.model.Counter;
@@ -20,6 +21,25 @@ final class ReadingTally {
 
     /** Headers alone are longer than this. */
     private static final double PACKET_BYTES_MIN = 16;
+
+    /** Below this many bits, neither scaling nor adding can overflow. */
+    private static final int USUAL_BITS = 60;
+
+    private static final long BYTE_COUNTERS = Counter.bitsOf(Counter.ALL.stream()
+            .filter(counter -> counter.unit() == Counter.Unit.BYTES)
+            .toList());
+    private static final int[] EXTENDED_OFFSETS = Counter.ALL.stream()
+            .mapToInt(counter -> counter.extendedOffsetBits() / Byte.SIZE)
+            .toArray();
+
+    /** By counter id, how much of the link one count takes at least. */
+    private static final double[] LEAST_BYTES = Counter.ALL.stream()
+            .mapToDouble(counter -> switch (counter.unit()) {
+                case BYTES -> 1;
+                case PACKETS -> PACKET_BYTES_MIN;
+                default -> 0;
+            })
+            .toArray();
 
     long saturated;
     long reset;
@@ -70,12 +90,37 @@ final class ReadingTally {
 
     void addExtended(long counters, DirectBuffer buffer, int at) {
         long comparable = before.known & before.extended;
-        for (long left = counters; left != 0; left &= left - 1) {
+        long usual = before.unsettledClear == null ? comparable : 0;
+        long unusual = counters & ~usual;
+        for (long left = counters & usual; left != 0; left &= left - 1) {
+            int id = Long.numberOfTrailingZeros(left);
+            unusual |= addIfUsual(id, buffer.getLong(at + EXTENDED_OFFSETS[id], ByteOrder.BIG_ENDIAN)) ? 0 : 1L << id;
+        }
+        for (long left = unusual; left != 0; left &= left - 1) {
             Counter counter = COUNTERS[Long.numberOfTrailingZeros(left)];
             long value = scale(counter, PerfMgt.extended(buffer, at, counter));
             saturated |= value == ALL_ONES ? counter.bit() : 0;
             add(counter, value, comparable);
         }
+    }
+
+    /**
+     * A short cut for nearly every value: far from any ceiling, and not fallen. Returns false, having changed nothing,
+     * for the others.
+     */
+    private boolean addIfUsual(int id, long raw) {
+        long lastTotal = last.total(id, slot);
+        long lastValue = lastTotal - carried[id];
+        long increase = (raw << (BYTE_COUNTERS >>> id & 1) * BYTES_PER_WORD_SHIFT) - lastValue;
+        if ((raw | lastTotal | lastValue | increase) >>> USUAL_BITS != 0) {
+            return false;
+        }
+        if (increase != 0) {
+            risen |= 1L << id;
+            tooFast |= isImpossible(id, increase) ? 1L << id : 0;
+            next.setTotal(id, slot, lastTotal + increase);
+        }
+        return true;
     }
 
     void addNarrow(long counters, DirectBuffer buffer, int at) {
@@ -132,7 +177,7 @@ final class ReadingTally {
             increase = value - lastValue;
         }
         risen |= bit;
-        tooFast |= isImpossible(counter, increase) ? bit : 0;
+        tooFast |= isImpossible(id, increase) ? bit : 0;
         long total = lastTotal + increase;
         if (Long.compareUnsigned(total, lastTotal) < 0) {
             total = ALL_ONES;
@@ -151,12 +196,8 @@ final class ReadingTally {
         return worked ? valueBefore - lastValue + value : value - lastValue;
     }
 
-    private boolean isImpossible(Counter counter, long increase) {
-        Counter.Unit unit = counter.unit();
-        if (unit != Counter.Unit.BYTES && unit != Counter.Unit.PACKETS) {
-            return false;
-        }
-        return increase < 0 || (unit == Counter.Unit.BYTES ? increase : increase * PACKET_BYTES_MIN) > bytesPossible;
+    private boolean isImpossible(int id, long increase) {
+        return LEAST_BYTES[id] > 0 && (increase < 0 || increase * LEAST_BYTES[id] > bytesPossible);
     }
 
     private void setTotal(int id, long total, long value) {
