@@ -122,6 +122,9 @@ public final class CableList {
         for (int i = 0; i < rows.size(); i++) {
             columns.entryOf(rows.get(i), firstRow + i, what).ifPresent(entries::add);
         }
+        if (entries.isEmpty() && !body.isBlank()) {
+            throw new FabtallyException("No row of " + what + " has both a node and a port. Fill in those columns.");
+        }
         return entries;
     }
 

@@ -2,13 +2,16 @@ package org.fabtally.agent.cli;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.Objects;
 import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.service.Route;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "mark",
@@ -65,7 +68,12 @@ final class MarkCommand extends Subcommand {
         }
     }
 
+    /** A new mark, whose type is the command's name. */
     abstract static class Addition extends Change {
+        @Spec
+        @Nullable
+        CommandSpec spec;
+
         @Mixin
         SelectOptions select = new SelectOptions();
 
@@ -85,33 +93,14 @@ final class MarkCommand extends Subcommand {
         protected void addTo(Parameters parameters) {
             super.addTo(parameters);
             select.addTo(parameters);
-            parameters.add("reason", reason).add("at", at);
+            parameters
+                    .add("type", Objects.requireNonNull(spec).name())
+                    .add("reason", reason)
+                    .add("at", at);
         }
     }
 
-    @Command(
-            name = "repaired",
-            description = "Make checks of these cables count from now, and say whether the repair holds.",
-            footer = {
-                "  fabtally mark repaired leaf1:7 --reason 'new cable'",
-                "  fabtally mark repaired cn012 --at -20m"
-            })
-    static final class Repaired extends Addition {
-        @Override
-        protected void addTo(Parameters parameters) {
-            super.addTo(parameters);
-            parameters.add("type", "repaired");
-        }
-    }
-
-    @Command(
-            name = "maintenance",
-            description = "Silence all findings on these cables for a while. Recording goes on.",
-            footer = {
-                "  fabtally mark maintenance leaf1 --until 4h --reason firmware",
-                "  fabtally mark maintenance group:All --at '2026-03-01 08:00' --until 2026-03-01"
-            })
-    static final class Maintenance extends Addition {
+    abstract static class Spell extends Addition {
         @Option(
                 names = "--until",
                 paramLabel = "TIME",
@@ -123,30 +112,34 @@ final class MarkCommand extends Subcommand {
         @Override
         protected void addTo(Parameters parameters) {
             super.addTo(parameters);
-            parameters.add("type", "maintenance").add("until", until);
+            parameters.add("until", until);
         }
     }
 
     @Command(
+            name = "repaired",
+            description = "Make checks of these cables count from now, and say whether the repair holds.",
+            footer = {
+                "  fabtally mark repaired leaf1:7 --reason 'new cable'",
+                "  fabtally mark repaired cn012 --at -20m"
+            })
+    static final class Repaired extends Addition {}
+
+    @Command(
+            name = "maintenance",
+            description = "Silence all findings on these cables for a while. Recording goes on.",
+            footer = {
+                "  fabtally mark maintenance leaf1 --until 4h --reason firmware",
+                "  fabtally mark maintenance group:All --at '2026-03-01 08:00' --until 2026-03-01"
+            })
+    static final class Maintenance extends Spell {}
+
+    @Command(
             name = "down",
-            description = "Declare these cables down on purpose.",
+            description = "Declare these cables down on purpose, until a time or until that is undone.",
             footer = {"  fabtally mark down 'cn[090-096]' --reason retired", "  fabtally mark down leaf1:7 --until 30d"
             })
-    static final class Down extends Addition {
-        @Option(
-                names = "--until",
-                paramLabel = "TIME",
-                order = 101,
-                description = "Its end. Default: when it is undone.")
-        @Nullable
-        String until;
-
-        @Override
-        protected void addTo(Parameters parameters) {
-            super.addTo(parameters);
-            parameters.add("type", "down").add("until", until);
-        }
-    }
+    static final class Down extends Spell {}
 
     @Command(name = "undo", description = "Take a mark back. It stays in the list.", footer = "  fabtally mark undo 3")
     static final class Undo extends Change {

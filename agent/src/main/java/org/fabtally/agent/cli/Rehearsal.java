@@ -14,7 +14,9 @@ import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
 import org.fabtally.agent.settings.Site;
 import org.fabtally.emulator.EmulatedFabric;
+import org.fabtally.emulator.EmulatedPort;
 import org.fabtally.emulator.blueprint.Blueprints;
+import org.fabtally.model.Counter;
 import org.fabtally.transport.source.ChannelSources;
 
 /**
@@ -24,7 +26,8 @@ import org.fabtally.transport.source.ChannelSources;
 public final class Rehearsal {
     private static final List<String> QUERIES = List.of(
             "check",
-            "check --from -1d --format json",
+            "check --from -1d",
+            "check --format json",
             "status",
             "status --format json",
             "sweeps --from -1h",
@@ -48,15 +51,21 @@ public final class Rehearsal {
                     Site.of(null, file.toString(), Map.of()),
                     Map.of(Setting.LISTEN, "off", Setting.LOG_LEVEL, "error"));
             new Agent(settings, 3, new CompletableFuture<>())
-                    .run(
-                            () -> ChannelSources.relayed(
-                                    new EmulatedFabric(Blueprints.fatTree(2), 1, System::nanoTime).attach()),
-                            () -> askAll(file));
+                    .run(() -> ChannelSources.relayed(faultyFabric().attach()), () -> askAll(file));
             askAll(file);
         } finally {
             Directories.remove(scratch);
         }
         System.exit(0);
+    }
+
+    /** So that a check has findings to describe. */
+    private static EmulatedFabric faultyFabric() {
+        EmulatedFabric fabric = new EmulatedFabric(Blueprints.fatTree(2), 1, System::nanoTime);
+        EmulatedPort port = fabric.port(fabric.localPort());
+        port.setCounterRate(Counter.SYMBOL_ERROR, 100_000);
+        port.setWaitShare(0.9);
+        return fabric;
     }
 
     private static void askAll(Path settingsFile) {

@@ -1,6 +1,7 @@
 package org.fabtally.analysis.check;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
@@ -18,6 +19,7 @@ import org.fabtally.model.history.TimeRange;
  */
 final class CableSeries {
     /** What one end counted between two times. */
+    @SuppressWarnings("ArrayRecordComponent") // Rows are never compared, and there are many.
     record Row(int portId, long fromMs, long toMs, long[] counts) {
         long count(Counter counter) {
             return counts[counter.id()];
@@ -33,9 +35,6 @@ final class CableSeries {
 
     private static final long BOOT_MS = 10 * Words.MINUTE_MS;
     private static final long TRAINING_MS = 15_000;
-    private static final int ROWS_PER_PORT_MAX = 1500;
-    private static final long ROWS_MAX = 1_000_000;
-    private static final long[] STEPS_MS = {Words.MINUTE_MS, 10 * Words.MINUTE_MS, Words.HOUR_MS, Words.DAY_MS};
 
     final Cable cable;
 
@@ -74,20 +73,6 @@ final class CableSeries {
         return all;
     }
 
-    /** The finest step that keeps the work in bounds; zero for every reading. */
-    static long stepFor(long spanMs, long intervalMs, int ports) {
-        long rows = Math.min(ROWS_PER_PORT_MAX, Math.max(24, ROWS_MAX / Math.max(1, ports)));
-        if (spanMs / intervalMs <= rows) {
-            return 0;
-        }
-        for (long stepMs : STEPS_MS) {
-            if (spanMs / stepMs <= rows) {
-                return stepMs;
-            }
-        }
-        return Words.DAY_MS;
-    }
-
     long restartDrops() {
         return restartDrops;
     }
@@ -102,11 +87,24 @@ final class CableSeries {
                 ports.set(id);
             }
         }
-        long stepMs = stepFor(range.lengthMs(), scene.intervalMs, byPort.size());
+        long stepMs = Steps.finest(range.lengthMs(), scene.intervalMs, ports);
+        long fromMs = range.fromMs();
+        if (stepMs == Words.HOUR_MS) {
+            // The last hour is read by minutes, so that a new fault is not lost in its average.
+            fromMs = (range.toMs() - 10 * Words.MINUTE_MS) / stepMs * stepMs;
+            fill(scene, byPort, ports, new TimeRange(range.fromMs() + 1, fromMs), stepMs);
+            stepMs = Words.MINUTE_MS;
+        }
+        fill(scene, byPort, ports, new TimeRange(fromMs + 1, range.toMs()), stepMs);
+    }
+
+    private static void fill(
+            Scene scene, Map<Integer, CableSeries> byPort, BitSet ports, TimeRange range, long stepMs) {
         List<Counter> counters = Counter.in(Scene.ERROR_COUNTERS);
-        long asked = Scene.ERROR_COUNTERS | Counter.TRANSMIT_PACKETS.bit();
-        TimeRange after = new TimeRange(range.fromMs() + 1, range.toMs());
-        try (Readings row = scene.history.readings(after, stepMs, ports, asked, false)) {
+        // Traffic is dear to decode, and only its fall, which tells of a restart, is wanted.
+        boolean dropped = byPort.values().stream().anyMatch(series -> series.mayHaveDropped(scene));
+        long asked = Scene.ERROR_COUNTERS | (dropped ? Counter.TRANSMIT_DATA_BYTES.bit() : 0);
+        try (Readings row = scene.history.readings(range, stepMs, ports, asked, false)) {
             while (row.next()) {
                 CableSeries series = byPort.get(row.portId());
                 if (series != null && row.elapsedMs() > 0) {
@@ -114,6 +112,12 @@ final class CableSeries {
                 }
             }
         }
+    }
+
+    private boolean mayHaveDropped(Scene scene) {
+        return scene.past.hasChanged(cable)
+                || range.fromMs() < scene.range.fromMs()
+                || Arrays.stream(cable.ends()).anyMatch(id -> scene.increase(id, Counter.LINK_DOWNED) > 0);
     }
 
     private void add(Readings row, List<Counter> counters) {
@@ -128,7 +132,7 @@ final class CableSeries {
         if (counts != null) {
             rows.add(new Row(row.portId(), fromMs, row.timeMs(), counts));
         }
-        if ((row.quality().reset() & Counter.TRANSMIT_PACKETS.bit()) != 0) {
+        if ((row.quality().reset() & Counter.TRANSMIT_DATA_BYTES.bit()) != 0) {
             falls.add(new Fall(row.portId(), fromMs, row.timeMs(), row.quality().gap()));
         }
     }
@@ -169,8 +173,8 @@ final class CableSeries {
         long dropsBefore = sum(drops);
         falls.stream().filter(this::isRestart).forEach(this::excuseDrops);
         restartDrops = dropsBefore - sum(drops);
-        rows.removeIf(row ->
-                unsteady.stream().anyMatch(period -> holds(period, row.toMs()) || holds(period, row.fromMs() + 1)));
+        rows.removeIf(row -> unsteady.stream()
+                .anyMatch(period -> period.sinceMs() <= row.toMs() && row.fromMs() < period.untilMs()));
         rows.sort(Comparator.comparingLong(Row::toMs));
     }
 

@@ -8,6 +8,7 @@ import org.fabtally.analysis.check.BackPressure.Jam;
 import org.fabtally.analysis.wait.Detail;
 import org.fabtally.analysis.wait.WaitTicks;
 import org.fabtally.model.Counter;
+import org.fabtally.model.SweepBlock;
 import org.fabtally.model.Topology;
 import org.fabtally.model.history.Readings;
 import org.fabtally.model.history.TimeRange;
@@ -20,6 +21,7 @@ final class Congestion {
     private static final double BURST_FACTOR = 2.5;
 
     private static final int PAST_WINDOWS_MAX = 12;
+    private static final int PAST_BLOCKS_MAX = 8;
     private static final Counter WAIT = Counter.TRANSMIT_WAIT;
 
     private record Spell(int portId, TimeRange window, double share) {}
@@ -27,6 +29,10 @@ final class Congestion {
     private final Scene scene;
     private final Sheet sheet;
     private final double threshold;
+
+    /** By port id, over the whole range. */
+    private final double[] waitedMs;
+
     private final BitSet explained = new BitSet();
     private int followed;
 
@@ -34,6 +40,14 @@ final class Congestion {
         this.scene = scene;
         this.sheet = sheet;
         this.threshold = scene.settings.congestedShare();
+        this.waitedMs = new double[scene.topology.portCount()];
+        for (Cable cable : scene.cables) {
+            for (int id : cable.ends()) {
+                long ticks = scene.increase(id, WAIT);
+                long elapsedMs = ticks == 0 ? 0 : scene.increases.elapsedMs(id);
+                waitedMs[id] = ticks == 0 ? 0 : elapsedMs * scene.waitShare(id, ticks, elapsedMs);
+            }
+        }
     }
 
     void find() {
@@ -52,20 +66,16 @@ final class Congestion {
     /** The ports whose waiting over the whole range could fill this share of a window. */
     private BitSet suspects(long windowMs, double share) {
         BitSet suspects = new BitSet();
-        for (Cable cable : scene.cables) {
-            for (int id : cable.ends()) {
-                long ticks = scene.increase(id, WAIT);
-                if (ticks > 0
-                        && scene.waitShare(id, ticks, Math.min(windowMs, scene.increases.elapsedMs(id))) >= share) {
-                    suspects.set(id);
-                }
+        for (int id = 0; id < waitedMs.length; id++) {
+            if (waitedMs[id] > 0 && waitedMs[id] >= share * Math.min(windowMs, scene.increases.elapsedMs(id))) {
+                suspects.set(id);
             }
         }
         return suspects;
     }
 
     private void judge(TimeRange window, double share, long untilMs) {
-        // A port's own readings may lie a little closer together than the window's ends.
+        // Half the threshold counts for a victim, and a port's readings may lie closer than the window's ends.
         BitSet suspects = suspects(window.lengthMs(), share / 3);
         if (suspects.isEmpty()) {
             return;
@@ -83,32 +93,63 @@ final class Congestion {
     private void findEnded() {
         BitSet suspects = suspects(WINDOW_MS, threshold);
         suspects.andNot(explained);
+        keepLongestWaits(suspects);
         if (suspects.isEmpty()) {
             return;
         }
-        long stepMs = Math.max(
-                WINDOW_MS, CableSeries.stepFor(scene.range.lengthMs(), scene.intervalMs, suspects.cardinality()));
+        long stepMs = Math.max(WINDOW_MS, Steps.finest(scene.range.lengthMs(), scene.intervalMs, suspects));
+        List<Spell> spells = spells(scene.range, stepMs, suspects);
+        int windows = 0;
+        for (Spell spell : spells) {
+            if (!explained.get(spell.portId()) && windows++ < PAST_WINDOWS_MAX) {
+                BitSet port = new BitSet();
+                port.set(spell.portId());
+                List<Spell> closer = stepMs > WINDOW_MS ? spells(spell.window(), WINDOW_MS, port) : List.of(spell);
+                long lastMs = spells.stream()
+                        .filter(other -> other.portId() == spell.portId())
+                        .mapToLong(other -> other.window().toMs())
+                        .max()
+                        .orElseThrow();
+                if (!closer.isEmpty()) {
+                    judge(closer.get(0).window(), threshold, lastMs);
+                    explained.set(spell.portId());
+                }
+            }
+        }
+    }
+
+    /** On a large fabric most ports wait a little, and reading the past of all would take seconds. */
+    private void keepLongestWaits(BitSet ports) {
+        long[] longest = new long[scene.topology.portCount() / SweepBlock.PORTS + 1];
+        ports.stream().forEach(id -> {
+            int block = id / SweepBlock.PORTS;
+            longest[block] = Math.max(longest[block], (long) waitedMs[id]);
+        });
+        for (int kept = longest.length; kept > PAST_BLOCKS_MAX; kept--) {
+            int least = 0;
+            for (int block = 1; block < longest.length; block++) {
+                least = longest[block] < longest[least] ? block : least;
+            }
+            longest[least] = Long.MAX_VALUE;
+            ports.clear(least * SweepBlock.PORTS, (least + 1) * SweepBlock.PORTS);
+        }
+    }
+
+    /** The steps in which a port waited enough to fill a window, the worst first. */
+    private List<Spell> spells(TimeRange range, long stepMs, BitSet ports) {
         List<Spell> spells = new ArrayList<>();
-        long[] lastMs = new long[scene.topology.portCount()];
-        TimeRange after = new TimeRange(scene.range.fromMs() + 1, scene.endMs());
-        try (Readings row = scene.history.readings(after, stepMs, suspects, WAIT.bit(), false)) {
+        TimeRange after = new TimeRange(Math.min(range.fromMs() + 1, range.toMs()), range.toMs());
+        try (Readings row = scene.history.readings(after, stepMs, ports, WAIT.bit(), false)) {
             while (row.next()) {
-                double share = shareOf(row);
-                if (share >= threshold * (row.elapsedMs() < WINDOW_MS / 2 ? BURST_FACTOR : 1)) {
-                    long startMs = Math.max(scene.range.fromMs(), row.timeMs() - row.elapsedMs());
+                double share = shareOf(row) * row.elapsedMs() / WINDOW_MS;
+                if (share >= threshold) {
+                    long startMs = Math.max(range.fromMs(), row.timeMs() - row.elapsedMs());
                     spells.add(new Spell(row.portId(), new TimeRange(startMs, row.timeMs()), share));
-                    lastMs[row.portId()] = row.timeMs();
                 }
             }
         }
         spells.sort(Comparator.comparingDouble(Spell::share).reversed());
-        int windows = 0;
-        for (Spell spell : spells) {
-            if (!explained.get(spell.portId()) && windows++ < PAST_WINDOWS_MAX) {
-                judge(spell.window(), threshold, lastMs[spell.portId()]);
-                explained.set(spell.portId());
-            }
-        }
+        return spells;
     }
 
     private double shareOf(Readings row) {

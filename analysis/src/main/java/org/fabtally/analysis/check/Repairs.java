@@ -76,7 +76,7 @@ final class Repairs {
         BitSet ports = new BitSet();
         cables.forEach(cable -> ports.set(cable.a()));
         List<Counter> data = List.of(Counter.TRANSMIT_DATA_BYTES, Counter.RECEIVE_DATA_BYTES);
-        long stepMs = Math.max(Words.MINUTE_MS, CableSeries.stepFor(range.lengthMs(), scene.intervalMs, cables.size()));
+        long stepMs = Math.max(Words.MINUTE_MS, Steps.finest(range.lengthMs(), scene.intervalMs, ports));
         Map<Integer, Long> busyMs = new HashMap<>();
         try (Readings row = scene.history.readings(range, stepMs, ports, Counter.bitsOf(data), false)) {
             while (row.next()) {

@@ -55,7 +55,7 @@ final class Scene {
         all.set(0, topology.portCount());
         long counters = ERROR_COUNTERS | Counter.TRANSMIT_WAIT.bit();
         increases = history.increases(range, all, counters);
-        totals = history.totalsAt(range.toMs(), all, counters);
+        totals = history.totalsAt(range.toMs(), all, ERROR_COUNTERS);
         past = new LinkPast(topology, history.topologyChanges(new TimeRange(0, range.toMs())));
         marks = new MarkIndex(topology, settings.marks(), marksAtMs);
         ticks = settings.details().waitTicks(settings.assumedBytesPerTick());

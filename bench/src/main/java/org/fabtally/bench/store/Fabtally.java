@@ -25,6 +25,12 @@ record Fabtally(Path directory) {
         return PeerProcess.run(command(words)).successfulOut();
     }
 
+    /** Returns the standard output of a check, which must have come to a verdict. */
+    String verdict(String... words) {
+        PeerProcess.Result result = PeerProcess.run(command(words));
+        return result.exitStatus() <= 2 ? result.out() : result.successfulOut();
+    }
+
     /** Starts an agent on an emulation of the stored fabric, keeping all of the history however old. */
     Agent startAgent() throws IOException, InterruptedException {
         Path fabric = directory.resolveSibling(directory.getFileName() + ".topo");

@@ -39,7 +39,7 @@ final class MadeUpStore {
         }
     }
 
-    private static List<SweepBlock> read(MadeUpFabric fabric, List<SweepBlock> before, long timeMs) {
+    static List<SweepBlock> read(MadeUpFabric fabric, List<SweepBlock> before, long timeMs) {
         List<SweepBlock> blocks = new ArrayList<>();
         for (SweepBlock previous : before) {
             SweepBlock.Builder block = previous.next();
