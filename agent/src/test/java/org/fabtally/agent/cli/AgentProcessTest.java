@@ -132,6 +132,32 @@ class AgentProcessTest {
         assertThat(full.waitFor()).isEqualTo(1);
     }
 
+    @Test
+    void aRunningAgentWarnsOfThresholdsAndServesFreezesClearsAndRawValues() {
+        String data = "--data=" + folder;
+        try (PeerProcess agent = PeerProcess.start(run(
+                folder,
+                "--listen=off",
+                "--set=warnings.congestion=2",
+                "--set=thresholds.congestion=1",
+                "--set=freeze.images=1"))) {
+            agent.err().await("congestion score");
+            agent.err().await("freeze.images is raised from 2 to 5");
+            awaitSweeps(agent, folder, 3);
+            assertThat(Outcome.of("freeze", data).text()).contains("Frozen as f1");
+            assertThat(Outcome.of("group", "Uplinks", "--image=f1", data).text())
+                    .contains("0 internal, 16 external");
+            assertThat(Outcome.of("image", data).text()).contains("Master SM");
+            assertThat(Outcome.of("clear", "--all", data).text()).contains("Cleared all counters");
+            assertThat(Outcome.of("counters", "group:HFIs", "--values=raw", "--format=json", data)
+                            .json()
+                            .at("/ports/0/transmit_data_bytes")
+                            .isNumber())
+                    .isTrue();
+            assertThat(agent.terminate().exitStatus()).isZero();
+        }
+    }
+
     private static ProcessBuilder run(Path data, String... options) {
         List<String> words =
                 new ArrayList<>(List.of("run", "--emulate=fat-tree:4", "--interval=100ms", "--data=" + data));

@@ -21,6 +21,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -33,6 +35,8 @@ import org.fabtally.model.PortKey;
 import org.fabtally.model.PortState;
 import org.fabtally.model.Quality;
 import org.fabtally.model.Speed;
+import org.fabtally.storage.Store;
+import org.fabtally.storage.StoreSettings;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -202,8 +206,14 @@ class AnalysisTest {
     @Test
     void groupsFromTheSettingsNestAndPassOverAbsentMembers() throws IOException {
         fabric.add(CN1, SYMBOL_ERROR, 3).sweep().stop();
-        String config = config("[groups]\r\nio = ['cn001', 'gone[1-4]']\r\nRack = ['group:io', 'leaf1:1']\r\n"
-                + "loop = ['group:loop']\r\n[weights]\r\nsymbol_error = 7\r\n");
+        String config = config("""
+                [groups]
+                io = ['cn001', 'gone[1-4]']
+                Rack = ['group:io', 'leaf1:1']
+                loop = ['group:loop']
+                [weights]
+                symbol_error = 7
+                """.replace("\n", "\r\n"));
         assertThat(overAll("group", "rack", config).get("internal_ports").asInt())
                 .isEqualTo(2);
         assertThat(json("counters", "group:io", config).findValuesAsText("name"))
@@ -243,6 +253,28 @@ class AnalysisTest {
         }
         assertThat(json("image", "--image=f1", "--offset=1").get("image").asInt())
                 .isEqualTo(3);
+    }
+
+    @Test
+    void aFrozenImageOutlivesRetentionWhileOtherImagesBecomeMinutes() {
+        for (int i = 0; i < 900; i++) {
+            fabric.add(CN1, SYMBOL_ERROR, 2).sweep();
+        }
+        fabric.stop();
+        fabric.ask("freeze", "--image=32").text();
+        Duration year = Duration.ofDays(365);
+        StoreSettings brief = StoreSettings.DEFAULTS
+                .withRetention(Duration.ofMinutes(1), year, year)
+                .withClock(InstantSource.fixed(Scenario.START.plusSeconds(9000)));
+        try (Store store = Store.open(folder.resolve("data"), brief)) {
+            store.settle();
+        }
+        assertThat(json("counters", "cn001", "--values=delta", "--image=f1").findValuesAsText("symbol_error"))
+                .containsExactly("2");
+        JsonNode minute = json("counters", "cn001", "--values=delta", "--at=" + timeOf(31), "--offset=-1");
+        assertThat(minute.get("resolution_ms").asInt()).isEqualTo(60_000);
+        assertThat(minute.get("time").asText()).isEqualTo("2026-03-01T12:05:00.000Z");
+        assertThat(minute.findValuesAsText("symbol_error")).containsExactly("12");
     }
 
     @Test
