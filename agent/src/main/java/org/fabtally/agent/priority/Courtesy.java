@@ -15,6 +15,7 @@ public enum Courtesy {
     }
 
     /** Lowers the calling thread's priority for good, and so that of the threads that it goes on to start. */
+    @SuppressWarnings("UnsafeFinalization") // The number is no handle.
     public void adopt() {
         Libc.nice(niceness);
     }

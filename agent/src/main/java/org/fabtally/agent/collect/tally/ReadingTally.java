@@ -111,7 +111,7 @@ final class ReadingTally {
     private boolean addIfUsual(int id, long raw) {
         long lastTotal = last.total(id, slot);
         long lastValue = lastTotal - carried[id];
-        long increase = (raw << (BYTE_COUNTERS >>> id & 1) * BYTES_PER_WORD_SHIFT) - lastValue;
+        long increase = (raw << (((BYTE_COUNTERS >>> id) & 1) * BYTES_PER_WORD_SHIFT)) - lastValue;
         if ((raw | lastTotal | lastValue | increase) >>> USUAL_BITS != 0) {
             return false;
         }
