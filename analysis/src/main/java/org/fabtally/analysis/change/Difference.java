@@ -28,7 +28,7 @@ public sealed interface Difference {
     /**
      * A cable as seen from one port, which for a recabled one is an end that stayed.
      *
-     * @param before absent when the port had no live link
+     * @param before absent when the port had no link that carried traffic
      * @param after absent when the cable is lost
      */
     record OfCable(

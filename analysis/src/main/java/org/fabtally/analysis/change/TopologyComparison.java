@@ -12,6 +12,7 @@ import org.fabtally.analysis.change.Difference.Kind;
 import org.fabtally.model.Link;
 import org.fabtally.model.Node;
 import org.fabtally.model.PortKey;
+import org.fabtally.model.PortState;
 import org.fabtally.model.Topology;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class TopologyComparison {
     /** The ends of the earlier cables that are accounted for. */
     private final Set<PortKey> explained = new HashSet<>();
 
+    private final Set<PortKey> activeBefore = new HashSet<>();
     private final List<Difference> differences = new ArrayList<>();
 
     private TopologyComparison() {}
@@ -52,6 +54,10 @@ public final class TopologyComparison {
             farEndsBefore.put(link.a().key(), new FarEnd(link.b().key(), link.rate()));
             farEndsBefore.put(link.b().key(), new FarEnd(link.a().key(), link.rate()));
         }
+        before.stream()
+                .filter(TopologyComparison::isActive)
+                .forEach(link ->
+                        activeBefore.addAll(List.of(link.a().key(), link.b().key())));
         after.forEach(this::explain);
         for (Link link : before) {
             PortKey port = link.a().key();
@@ -80,10 +86,20 @@ public final class TopologyComparison {
         if (!same) {
             differences.add(new Difference.OfCable(Kind.RECABLED, port, old, now));
         }
+        if (activeBefore.contains(port) && !isActive(link)) {
+            // It has a link, but carries nothing until a subnet manager makes it active.
+            differences.add(new Difference.OfCable(Kind.LOST, port, old, null));
+        } else if (same && !activeBefore.contains(port) && isActive(link)) {
+            differences.add(new Difference.OfCable(Kind.ADDED, port, null, now));
+        }
         int order = Double.compare(now.rate().bytesPerSecond(), old.rate().bytesPerSecond());
         if (order != 0 && old.rate().isKnown() && now.rate().isKnown()) {
             differences.add(new Difference.OfCable(order < 0 ? Kind.SLOWED : Kind.FASTER, port, old, now));
         }
+    }
+
+    private static boolean isActive(Link link) {
+        return link.a().state() == PortState.ACTIVE || link.b().state() == PortState.ACTIVE;
     }
 
     private boolean isOpen(PortKey port) {

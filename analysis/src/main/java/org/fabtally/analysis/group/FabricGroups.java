@@ -13,6 +13,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.fabtally.analysis.Hardware;
 import org.fabtally.model.Guids;
 import org.fabtally.model.Node;
 import org.fabtally.model.NodeType;
@@ -143,7 +144,7 @@ public final class FabricGroups {
 
     /** A switch that can reduce in the network shows that engine as an adapter on a port of its own. */
     private static boolean isPartOf(Node node, Node adapter) {
-        return adapter.description().contains("Aggregation Node")
+        return Hardware.isAggregationNode(adapter)
                 || (adapter.systemImageGuid() != 0 && adapter.systemImageGuid() == node.systemImageGuid());
     }
 

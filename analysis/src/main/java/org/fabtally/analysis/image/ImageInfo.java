@@ -1,6 +1,7 @@
 package org.fabtally.analysis.image;
 
 import java.util.BitSet;
+import org.fabtally.analysis.Hardware;
 import org.fabtally.model.Node;
 import org.fabtally.model.NodeType;
 import org.fabtally.model.Port;
@@ -76,8 +77,12 @@ public record ImageInfo(
         if (peerId == Topology.NO_PORT || port.state().isDown() || port.state() == PortState.NOT_SEEN) {
             return 0;
         }
-        int widest = Math.min(
-                port.supported().width(), topology.port(peerId).supported().width());
+        Port peer = topology.port(peerId);
+        if (Hardware.isAggregationNode(topology.node(port.key().guid()))
+                || Hardware.isAggregationNode(topology.node(peer.key().guid()))) {
+            return 0;
+        }
+        int widest = Hardware.possibleBetween(port, peer).width();
         return widest == 0 || port.rate().width() == 0
                 ? Double.NaN
                 : Math.max(0, widest - port.rate().width());

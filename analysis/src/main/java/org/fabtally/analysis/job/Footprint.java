@@ -22,9 +22,11 @@ final class Footprint {
     final Set<Long> leaves = new HashSet<>();
 
     private final Topology topology;
+    private final int hosts;
 
-    Footprint(Topology atStart, Topology atEnd, Set<Long> adapters) {
+    Footprint(Topology atStart, Topology atEnd, Set<Long> adapters, int hosts) {
         topology = atEnd;
+        this.hosts = hosts;
         for (Topology then : new Topology[] {atStart, atEnd}) {
             adapters.stream()
                     .flatMapToInt(guid -> Arrays.stream(then.portIdsOf(guid)))
@@ -38,9 +40,9 @@ final class Footprint {
         }
     }
 
-    /** Whether the hosts need the cables above to talk to each other. */
+    /** Whether the hosts need the cables above to talk to each other. One host does not, however many rails it has. */
     boolean spansSwitches() {
-        return leaves.size() > 1;
+        return hosts > 1 && leaves.size() > 1;
     }
 
     private void addHostLink(Topology then, int id) {

@@ -34,7 +34,11 @@ final class HostMeter {
     private static final long COUNTERS =
             DATA | Counter.bitsOf(ERRORS) | Counter.TRANSMIT_DISCARDS.bit() | Counter.TRANSMIT_WAIT.bit();
 
-    private record Span(Increases increases, Totals atEnd, Map<Integer, Quality> quality) {}
+    private record Span(Increases increases, Totals atEnd, Map<Integer, Quality> quality) {
+        boolean isSaturated(int id, long counters) {
+            return (quality.getOrDefault(id, Quality.CLEAN).saturated() & counters) != 0;
+        }
+    }
 
     /** One port of a host, and the port that faces it, during one tenure. */
     private record Stint(int id, int farId, Span span) {
@@ -102,7 +106,7 @@ final class HostMeter {
                 withinMs / Math.max(1, range.lengthMs()),
                 withinMs / Math.max(1, endMs - startMs),
                 sent == null || received == null ? null : new HostFigures.Traffic(sent, received, endMs - startMs),
-                stints.stream().anyMatch(HostMeter::saturatesData),
+                stints.stream().anyMatch(stint -> stint.span.isSaturated(stint.id, DATA)),
                 worstWait(stints, Stint::id),
                 worstWait(stints, Stint::farId),
                 sum(stints, ERRORS, true),
@@ -113,10 +117,6 @@ final class HostMeter {
     private int farIdOf(int id) {
         var peer = topology.port(id).peer();
         return peer == null ? Topology.NO_PORT : topology.idOf(peer);
-    }
-
-    private static boolean saturatesData(Stint stint) {
-        return (stint.span.quality.getOrDefault(stint.id, Quality.CLEAN).saturated() & DATA) != 0;
     }
 
     private static @Nullable Long sum(List<Stint> stints, List<Counter> counters, boolean bothEnds) {
@@ -145,6 +145,10 @@ final class HostMeter {
             int id = end.applyAsInt(stint);
             Increases increases = stint.span.increases;
             if (id != Topology.NO_PORT && increases.has(id, Counter.TRANSMIT_WAIT)) {
+                if (stint.span.isSaturated(id, Counter.TRANSMIT_WAIT.bit())) {
+                    // It stopped counting, so its share would pass for a quiet link.
+                    return null;
+                }
                 Port port = topology.port(id);
                 long waited = increases.increase(id, Counter.TRANSMIT_WAIT);
                 ticks.share(port.key().guid(), port.rate(), waited, increases.elapsedMs(id))

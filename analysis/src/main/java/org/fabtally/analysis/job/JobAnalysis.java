@@ -3,6 +3,7 @@ package org.fabtally.analysis.job;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.fabtally.analysis.job.JobReport.Straggler;
 import org.fabtally.analysis.job.JobReport.Trouble;
 import org.fabtally.analysis.job.Tenures.Tenure;
 import org.fabtally.analysis.wait.WaitTicks;
+import org.fabtally.model.Counter;
 import org.fabtally.model.Topology;
 import org.fabtally.model.history.History;
 import org.fabtally.model.history.TimeRange;
@@ -44,8 +46,11 @@ public final class JobAnalysis {
     public JobAnalysis(History history, TimeRange range, CheckSettings settings) {
         this.history = history;
         this.range = range;
+        Map<Counter, Long> thresholds = new HashMap<>(settings.thresholds());
+        // Those are the subnet manager's packets, never a job's.
+        thresholds.put(Counter.VL15_DROPPED, Long.MAX_VALUE);
         this.settings = new CheckSettings(
-                settings.thresholds(),
+                thresholds,
                 settings.congestedShare(),
                 settings.rebootGrace(),
                 settings.assumedBytesPerTick(),
@@ -77,7 +82,7 @@ public final class JobAnalysis {
         }
         List<Tenure> all = matched.values().stream().flatMap(List::stream).toList();
         Set<Long> adapters = all.stream().map(Tenure::guid).collect(Collectors.toSet());
-        Footprint footprint = new Footprint(atStart, atEnd, adapters);
+        Footprint footprint = new Footprint(atStart, atEnd, adapters, taken.size());
         WaitTicks ticks = settings.details().waitTicks(settings.assumedBytesPerTick());
         HostMeter meter = new HostMeter(history, atEnd, range, ticks, all);
         List<HostFigures> hosts = new ArrayList<>();

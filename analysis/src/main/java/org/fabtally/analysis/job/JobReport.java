@@ -5,6 +5,7 @@ import java.util.Locale;
 import org.fabtally.analysis.check.End;
 import org.fabtally.analysis.check.Finding;
 import org.fabtally.analysis.check.Kind;
+import org.fabtally.analysis.check.Severity;
 import org.fabtally.model.Event;
 import org.fabtally.model.history.TimeRange;
 
@@ -64,9 +65,10 @@ public record JobReport(
 
     /** A cable that went down during the job, whatever the cause. */
     public record Drop(List<End> ends, long times, Place place, boolean counts) {
-        /** Whether a finding says that this cable was down or flapping. */
+        /** Whether a finding says that this cable was down or flapping, or that its switch was lost. */
         public boolean isOf(Finding finding) {
-            return (finding.kind() == Kind.DOWN || finding.kind() == Kind.FLAPPING)
+            boolean lostSwitch = finding.kind() == Kind.UNREACHABLE && finding.severity() == Severity.CRITICAL;
+            return (finding.kind() == Kind.DOWN || finding.kind() == Kind.FLAPPING || lostSwitch)
                     && ends.stream().anyMatch(end -> finding.concerns().contains(end.key()));
         }
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.fabtally.analysis.check.Finding;
 import org.fabtally.analysis.check.Kind;
 import org.fabtally.analysis.job.JobReport.Drop;
 import org.fabtally.analysis.job.JobReport.Place;
@@ -37,7 +38,7 @@ record Judgement(Verdict verdict, List<String> reasons) {
         addGap(gaps, unmatched, all, "could not be matched to an adapter");
         addGap(gaps, count(hosts, covered.negate()), all, "had readings over less than 80% of the job's time");
         addGap(gaps, count(hosts, covered.and(host -> host.errors() == null)), all, "had no error counters");
-        boolean blind = troubles.stream().anyMatch(trouble -> trouble.counts() && hidesSomething(trouble));
+        boolean blind = troubles.stream().anyMatch(trouble -> trouble.counts() && hidesSomething(trouble, drops));
         if (blind) {
             gaps.add("Saturated counters or unreachable nodes may hide trouble.");
         }
@@ -56,19 +57,20 @@ record Judgement(Verdict verdict, List<String> reasons) {
                 "No errors above their limits, drops, slow links or congestion were found where the job needed the fabric.";
         addGap(
                 gaps,
-                count(hosts, host -> host.sendWait() == null),
+                count(hosts, host -> host.sendWait() == null || host.receiveWait() == null),
                 all,
-                "did not count waiting, so congestion may be missed");
+                "had a wait counter that was missing or full, so congestion may be missed");
         return new Judgement(Verdict.NO_EVIDENCE, joined(List.of(nothing), gaps));
     }
 
     private static void addHarm(List<String> harm, Place place, List<Trouble> troubles, List<Drop> drops, String form) {
         Stream<String> found = troubles.stream()
-                .filter(trouble -> trouble.counts() && trouble.place() == place && !hidesSomething(trouble))
+                .filter(trouble -> trouble.counts() && trouble.place() == place && !hidesSomething(trouble, drops))
                 .map(trouble -> switch (trouble.finding().kind()) {
                     case ERRORS -> "errors";
                     case SLOW -> "a slow link";
                     case CONGESTED -> "congestion";
+                    case UNREACHABLE -> "a lost switch";
                     default -> "link drops";
                 });
         Stream<String> dropped = drops.stream()
@@ -80,8 +82,11 @@ record Judgement(Verdict verdict, List<String> reasons) {
         }
     }
 
-    private static boolean hidesSomething(Trouble trouble) {
-        return trouble.finding().kind() == Kind.SATURATED || trouble.finding().kind() == Kind.UNREACHABLE;
+    /** A switch that is only out of reach may still pass traffic. One whose links dropped does not. */
+    private static boolean hidesSomething(Trouble trouble, List<Drop> drops) {
+        Finding finding = trouble.finding();
+        return finding.kind() == Kind.SATURATED
+                || (finding.kind() == Kind.UNREACHABLE && drops.stream().noneMatch(drop -> drop.isOf(finding)));
     }
 
     private static void addGap(List<String> gaps, long hosts, int all, String what) {
