@@ -74,9 +74,24 @@ public final class BulkLoad implements AutoCloseable {
             Disk.deleteTree(layout.unfinishedHistory());
             Archive archive = Archive.create(layout.unfinishedHistory(), Checkpoint.START);
             return new BulkLoad(layout, settings, lock, archive, created);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException e) {
+            try (DirectoryLock held = lock) {
+                if (held != null) {
+                    Disk.deleteTree(layout.unfinishedHistory());
+                }
+                delete(created);
+            } catch (IOException notCleaned) {
+                e.addSuppressed(notCleaned);
+            }
+            throw failure(layout, e);
+        } catch (RuntimeException e) {
             throw Store.abandon(layout.root(), e, null, lock);
         }
+    }
+
+    /** A directory that has gained something else meanwhile stays. */
+    private static void delete(List<Path> created) {
+        created.forEach(path -> path.toFile().delete());
     }
 
     private static void requireEmpty(Layout layout) throws IOException {
@@ -110,7 +125,7 @@ public final class BulkLoad implements AutoCloseable {
                 buildTiers(tier -> 0);
             }
         } catch (IOException e) {
-            throw failure(e);
+            throw failure(layout, e);
         }
     }
 
@@ -156,7 +171,7 @@ public final class BulkLoad implements AutoCloseable {
             long sizeBytes = Disk.sizeOf(layout.history());
             return new Summary(sweeps, sizeBytes, tiers, warnings(sizeBytes));
         } catch (IOException e) {
-            throw failure(e);
+            throw failure(layout, e);
         } finally {
             close();
         }
@@ -188,7 +203,7 @@ public final class BulkLoad implements AutoCloseable {
         }
     }
 
-    private FabtallyException failure(IOException e) {
+    private static FabtallyException failure(Layout layout, IOException e) {
         return new FabtallyException(
                 "Cannot write to " + layout.root() + ": " + Disk.reason(e)
                         + ". Nothing is loaded. Check its free space and permissions.",
@@ -207,11 +222,10 @@ public final class BulkLoad implements AutoCloseable {
             if (!committed) {
                 Files.deleteIfExists(layout.format());
                 Disk.deleteTree(layout.unfinishedHistory());
-                // A directory that has gained something else meanwhile stays.
-                created.forEach(path -> path.toFile().delete());
+                delete(created);
             }
         } catch (IOException e) {
-            throw failure(e);
+            throw failure(layout, e);
         }
     }
 }

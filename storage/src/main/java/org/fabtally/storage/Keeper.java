@@ -249,7 +249,7 @@ final class Keeper {
     }
 
     private List<Span> nextRun() {
-        return Tiers.nextRun(holdings.contents().index(), retention::expiredUpToMs);
+        return Tiers.nextRun(holdings.contents().index(), retention::dueUpToMs);
     }
 
     private void mergeSmallFiles(Span added) {

@@ -43,7 +43,16 @@ final class Retention {
         return Math.min(settings.clock().millis(), holdings.contents().lastSweepMs());
     }
 
-    long expiredUpToMs(Tier tier) {
+    /** What is not summed cannot be dropped, so a tier's windows are summed early when they take much of the cap. */
+    long dueUpToMs(Tier tier) {
+        Contents contents = holdings.contents();
+        long bytes = Tiers.unsummed(contents.index(), tier).stream()
+                .mapToLong(Span::bytes)
+                .sum();
+        return bytes > capBytes(contents, settings) / 4 ? Long.MAX_VALUE : expiredUpToMs(tier);
+    }
+
+    private long expiredUpToMs(Tier tier) {
         return nowMs() - settings.retention(tier).toMillis();
     }
 
@@ -62,7 +71,7 @@ final class Retention {
             kept = count == 0 ? kept : kept.withoutOldest(tier, count);
         }
         Index after = underCap(kept);
-        boolean changed = forgetOldEvents();
+        boolean changed = forgetOldEvents(after);
         for (Tier tier : Tier.ALL) {
             List<Span> spans = before.spans(tier);
             List<Span> dropped =
@@ -120,6 +129,9 @@ final class Retention {
                         + Instant.ofEpochMilli(unit.get(more - 1).lastMs()) + ", ahead of its retention";
             }
             kept = kept.withoutOldest(tier, count);
+            // What is about to become droppable must not cost a coarser tier its past.
+            excess -= tier == Tier.RAW ? sealedBytes(contents) : 0;
+            excess -= dueUpToMs(tier) == Long.MAX_VALUE ? kept.bytes(tier) : 0;
         }
         if (warnedAtMs < nowMs() - DAY_MS) {
             warnedAtMs = nowMs();
@@ -131,18 +143,22 @@ final class Retention {
         return kept;
     }
 
+    private static long sealedBytes(Contents contents) {
+        return contents.journal().stream()
+                .filter(Logged::sealed)
+                .mapToLong(Logged::bytes)
+                .sum();
+    }
+
     /** Once a day at most, since each deletion slows the catalogue until it is compacted. */
-    private boolean forgetOldEvents() throws IOException {
-        long expiredMs = expiredUpToMs(Tier.HOUR);
-        if (expiredMs - DAY_MS < forgottenBeforeMs) {
+    private boolean forgetOldEvents(Index kept) throws IOException {
+        long oldestMs = kept.all().stream().mapToLong(Span::startMs).min().orElse(0);
+        long beforeMs = Math.min(expiredUpToMs(Tier.HOUR), oldestMs);
+        if (beforeMs - DAY_MS < forgottenBeforeMs) {
             return false;
         }
-        forgottenBeforeMs = expiredMs;
-        long oldestMs = holdings.contents().index().all().stream()
-                .mapToLong(Span::startMs)
-                .min()
-                .orElse(0);
-        return archive.catalogue().forgetBefore(Math.min(expiredMs, oldestMs));
+        forgottenBeforeMs = beforeMs;
+        return archive.catalogue().forgetBefore(beforeMs);
     }
 
     /** A running query keeps the files that it will need, unless that would put recording at risk. */

@@ -15,6 +15,7 @@ import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.query.StoredHistory;
+import org.fabtally.storage.query.View;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -184,9 +185,9 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
     }
 
     public StoreStatus status() {
-        try {
+        try (View view = holdings.view()) {
             String paused = writing == null ? null : writing.appender().pausedBecause();
-            return Survey.of(holdings.contents(), settings, layout, paused);
+            return Survey.of(view, settings, layout, paused);
         } catch (IOException e) {
             throw new FabtallyException("Cannot measure " + layout.root() + ": " + Disk.reason(e) + ".", e);
         }

@@ -2,6 +2,7 @@ package org.fabtally.storage;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import org.fabtally.model.history.Tier;
 import org.fabtally.model.history.TimeRange;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a store stands.
  *
- * @param growthBytesPerDay at the recent rate, from the tiers that have not reached their retention
+ * @param growthBytesPerDay at the recent rate, from the tiers that have not reached their retention; empty until
+ *     there are enough sweeps to tell
  * @param diskCapBytes zero when no agent has opened the directory yet
  * @param tiers finest first
  * @param pausedBecause a sentence, while recording is paused
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoreStatus(
         long sizeBytes,
-        long growthBytesPerDay,
+        OptionalLong growthBytesPerDay,
         long diskCapBytes,
         long freeBytes,
         List<Reach> tiers,
@@ -29,8 +31,9 @@ public record StoreStatus(
      * How far back one tier goes.
      *
      * @param range what can be had at this resolution or a finer one; null if nothing
+     * @param sharedBytes of readings that lie so far apart that a coarser tier holds them, and counts their bytes
      */
-    public record Reach(Tier tier, @Nullable TimeRange range, long bytes, Duration retention) {}
+    public record Reach(Tier tier, @Nullable TimeRange range, long bytes, long sharedBytes, Duration retention) {}
 
     public boolean paused() {
         return pausedBecause != null;

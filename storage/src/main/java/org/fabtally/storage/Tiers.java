@@ -59,21 +59,27 @@ final class Tiers {
         return run.isEmpty() ? nextRun(index, Tier.MINUTE, HOUR_ROWS, dueMs.applyAsLong(Tier.MINUTE)) : run;
     }
 
-    private static List<Span> nextRun(Index index, Tier tier, int rowsMax, long dueMs) {
+    /** A tier's newest windows, which no coarser one holds yet. */
+    static List<Span> unsummed(Index index, Tier tier) {
         List<Span> spans = index.spans(tier);
         int from = spans.size();
         while (from > 0 && parentOf(spans.get(from - 1), index) == null) {
             from--;
         }
-        for (int to = from; to < spans.size(); to++) {
+        return spans.subList(from, spans.size());
+    }
+
+    private static List<Span> nextRun(Index index, Tier tier, int rowsMax, long dueMs) {
+        List<Span> spans = unsummed(index, tier);
+        for (int to = 0; to < spans.size(); to++) {
             Span last = spans.get(to);
             int rows = Math.min(rowsMax, rowsFor(last.groups(), SUMMED_READINGS, SUMMED_ROWS_MIN));
-            boolean full = last.lastMs() - spans.get(from).firstMs()
+            boolean full = last.lastMs() - spans.get(0).firstMs()
                     >= (rows - 1) * above(tier).resolutionMs();
             boolean due = last.lastMs() <= dueMs
                     && (to + 1 == spans.size() || spans.get(to + 1).lastMs() > dueMs);
             if (full || due || isFollowedByCoarser(last, index)) {
-                return spans.subList(from, to + 1);
+                return spans.subList(0, to + 1);
             }
         }
         return List.of();

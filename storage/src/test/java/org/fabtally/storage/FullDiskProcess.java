@@ -38,6 +38,7 @@ final class FullDiskProcess {
     public static void main(String[] arguments) throws Exception {
         FullDiskProcess scenes = new FullDiskProcess(Path.of(arguments[0]));
         scenes.pausesAndResumes();
+        scenes.aLoadThatCannotBeginLeavesNothing();
         scenes.startsOnAFullDisk();
         scenes.survivesTheDiskFillingInMidWrite();
         assertThat(new ProcessBuilder("mount", "-o", "remount,bind,ro", arguments[0])
@@ -108,6 +109,20 @@ final class FullDiskProcess {
         ports.stream()
                 .forEach(port -> assertThat(live.total(port, Counter.TRANSMIT_PACKETS))
                         .isEqualTo(last.total(port, Counter.TRANSMIT_PACKETS)));
+    }
+
+    private void aLoadThatCannotBeginLeavesNothing() throws IOException {
+        Path parent = data.resolveSibling("imports");
+        // With no room the lock file fails, and with a page or two the database does.
+        for (int spareBytes : new int[] {0, 8192}) {
+            Path spare = Files.write(data.resolveSibling("spare"), new byte[spareBytes]);
+            fill();
+            Files.delete(spare);
+            assertThatThrownBy(() -> Store.load(parent.resolve("new"), SETTINGS))
+                    .hasMessageContainingAll("No space", "Nothing is loaded");
+            assertThat(parent).doesNotExist();
+            Files.delete(filler);
+        }
     }
 
     private void startsOnAFullDisk() throws IOException {

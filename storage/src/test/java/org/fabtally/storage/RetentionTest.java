@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.BitSet;
+import java.util.List;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Event;
 import org.fabtally.model.Sweep;
@@ -128,6 +129,19 @@ class RetentionTest {
     }
 
     @Test
+    void aCapHoldsEvenIfItIsLessThanHalfAnHourOfReadings() {
+        long capBytes = 1_000_000;
+        try (Store store =
+                Store.open(directory, SETTINGS.withDiskCapBytes(capBytes).withWindowSweeps(20))) {
+            Stores.record(store, fabric, truth, 1500, 200);
+            store.settle();
+            assertThat(store.status().sizeBytes()).isLessThan(capBytes * 5 / 4);
+            assertThat(ageMs(store, Tier.RAW)).isLessThan(ageMs(store, Tier.MINUTE));
+            assertThat(store.extent().orElseThrow().fromMs()).isEqualTo(truth.timeOf(0));
+        }
+    }
+
+    @Test
     void growthPerDayIsWhatADayAdds() {
         try (Store store = Store.open(directory, SETTINGS)) {
             Stores.record(store, fabric, truth, 1200, 18_000);
@@ -135,7 +149,31 @@ class RetentionTest {
             StoreStatus status = store.status();
             long quarterDayBytes =
                     status.tiers().stream().mapToLong(StoreStatus.Reach::bytes).sum();
-            assertThat(status.growthBytesPerDay()).isBetween(quarterDayBytes * 36 / 10, quarterDayBytes * 44 / 10);
+            assertThat(status.growthBytesPerDay().orElseThrow())
+                    .isBetween(quarterDayBytes * 36 / 10, quarterDayBytes * 44 / 10);
+        }
+    }
+
+    @Test
+    void growthWaitsForEnoughSweepsAndFollowsANewInterval() {
+        try (Store store = Store.open(directory, SETTINGS.withWindowSweeps(20))) {
+            Stores.record(store, fabric, truth, 2, 1000);
+            assertThat(store.status().growthBytesPerDay()).isEmpty();
+            Stores.record(store, fabric, truth, 98, 1000);
+            store.settle();
+            long eachSecond = store.status().growthBytesPerDay().orElseThrow();
+            Stores.record(store, fabric, truth, 2, 300_000);
+            assertThat(store.status().growthBytesPerDay()).isEmpty();
+            for (int more : new int[] {10, 8}) {
+                Stores.record(store, fabric, truth, more, 300_000);
+                store.settle();
+                assertThat(store.status().growthBytesPerDay().orElseThrow())
+                        .isBetween(eachSecond / 600, eachSecond / 50);
+            }
+            List<StoreStatus.Reach> tiers = store.status().tiers();
+            assertThat(tiers.get(0).sharedBytes())
+                    .isPositive()
+                    .isLessThanOrEqualTo(tiers.get(1).bytes());
         }
     }
 

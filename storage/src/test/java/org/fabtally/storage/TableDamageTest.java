@@ -9,9 +9,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Event;
+import org.fabtally.model.Quality;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.history.Increases;
 import org.fabtally.model.history.Readings;
@@ -130,7 +132,7 @@ class TableDamageTest {
                         missed.clear(port);
                         more = rows.next();
                     } else if (sweep.wasRead(port)) {
-                        if (damage.stream().noneMatch(named -> covers(named, timeMs))) {
+                        if (!isDamaged(timeMs, damage)) {
                             throw new AssertionError(
                                     "port " + port + " is missing at " + timeMs + ", outside " + damage);
                         }
@@ -141,24 +143,49 @@ class TableDamageTest {
             assertThat(more).isFalse();
         }
         for (int index = 5; index < sweeps; index += 20) {
-            checkPoints(store, ports, index, sweeps - 1);
+            checkPoints(store, ports, index, sweeps - 1, damage);
         }
     }
 
-    private void checkPoints(Store store, BitSet ports, int start, int end) {
-        Totals totals = store.totalsAt(truth.timeOf(start), ports, COUNTER.bit());
-        Increases increases =
-                store.increases(new TimeRange(truth.timeOf(start), truth.timeOf(end)), ports, COUNTER.bit());
-        Sweep first = truth.sweeps.get(start);
-        ports.stream().filter(port -> first.readAtMs(port) != 0).forEach(port -> {
-            if (totals.has(port, COUNTER)) {
-                assertThat(totals.total(port, COUNTER)).isEqualTo(first.total(port, COUNTER));
-            }
-            if (increases.has(port, COUNTER)) {
+    /** An end that lies in damage moves back to the last reading before it, and the range says that it has a gap. */
+    private void checkPoints(Store store, BitSet ports, int start, int end, List<Damage> damage) {
+        TimeRange range = new TimeRange(truth.timeOf(start), truth.timeOf(end));
+        Totals from = store.totalsAt(range.fromMs(), ports, COUNTER.bit());
+        Totals to = store.totalsAt(range.toMs(), ports, COUNTER.bit());
+        Increases increases = store.increases(range, ports, COUNTER.bit());
+        Map<Integer, Quality> flags = store.qualityOver(range, ports);
+        for (int port : ports.stream().toArray()) {
+            boolean moved = checkTotal(from, port, start, damage);
+            moved |= checkTotal(to, port, end, damage);
+            if (from.has(port, COUNTER) && to.readAtMs(port) > from.readAtMs(port)) {
                 assertThat(increases.increase(port, COUNTER))
-                        .isEqualTo(truth.sweeps.get(end).total(port, COUNTER) - first.total(port, COUNTER));
+                        .isEqualTo(to.total(port, COUNTER) - from.total(port, COUNTER));
+                assertThat(!moved || flags.getOrDefault(port, Quality.CLEAN).gap())
+                        .isTrue();
             }
-        });
+        }
+    }
+
+    /** Returns whether the reading is an earlier one than the sweep had. */
+    private boolean checkTotal(Totals totals, int port, int index, List<Damage> damage) {
+        int sound = index;
+        while (sound >= 0 && isDamaged(truth.timeOf(sound), damage)) {
+            sound--;
+        }
+        long trueMs = truth.sweeps.get(index).readAtMs(port);
+        assertThat(totals.readAtMs(port))
+                .isBetween(sound < 0 ? 0 : truth.sweeps.get(sound).readAtMs(port), trueMs);
+        if (totals.has(port, COUNTER)) {
+            assertThat(totals.total(port, COUNTER))
+                    .isEqualTo(truth.sweeps
+                            .get(truth.indexAt(totals.readAtMs(port)))
+                            .total(port, COUNTER));
+        }
+        return totals.readAtMs(port) < trueMs;
+    }
+
+    private static boolean isDamaged(long timeMs, List<Damage> damage) {
+        return damage.stream().anyMatch(named -> covers(named, timeMs));
     }
 
     private static boolean covers(Damage damage, long timeMs) {

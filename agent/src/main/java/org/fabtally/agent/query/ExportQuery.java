@@ -21,14 +21,16 @@ public final class ExportQuery implements Query {
     @Override
     public void answer(Request request, Answer answer) throws IOException {
         ExportFormat format = request.choice("format", ExportFormat.JSON);
-        Columns columns = new Columns(request.counters(Counter.ALL_BITS), request.choice("values", Values.TOTAL));
+        Values values = request.choice("values", Values.TOTAL);
+        Columns columns = new Columns(request.counters(Counter.ALL_BITS), values);
         TimeRange range = request.rangeOrEverything();
         long stepMs = request.stepMs();
         BitSet ports = request.ports(range);
         TimeRange extent = request.history().extent().orElse(range);
         long startMs = Math.max(range.fromMs(), extent.fromMs());
         long lengthMs = Math.min(range.toMs(), extent.toMs()) - startMs;
-        try (Export export = new Export(request.history(), range, stepMs, ports, columns)) {
+        TimeRange read = values == Values.DELTA ? request.summable(range) : range;
+        try (Export export = new Export(request.history(), read, stepMs, ports, columns)) {
             new Coverage(range, export.resolutionMs()).announce(request, answer);
             long rows = export.writeTo(
                     answer.body(format.contentType()),

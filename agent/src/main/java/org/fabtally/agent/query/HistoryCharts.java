@@ -75,7 +75,8 @@ final class HistoryCharts {
         int room = Math.max(LEAST_COLUMNS, request.width() - (tall ? Chart.MARGIN : LINE_MARGIN));
         long stepMs =
                 askedStepMs > 0 ? askedStepMs : Math.max(intervalMs, roundStep(range.lengthMs() / (room - 2) + 1));
-        Series.Steps steps = Series.Steps.covering(range.fromMs(), range.toMs(), stepMs);
+        TimeRange read = request.summable(range);
+        Series.Steps steps = Series.Steps.covering(read.fromMs(), read.toMs(), stepMs);
         if (steps.count() * seriesCount > MOST_BARS) {
             throw new UsageException("That would draw more than %,d bars. Give a longer --step, or use --format csv."
                     .formatted(MOST_BARS));
@@ -83,10 +84,12 @@ final class HistoryCharts {
 
         Map<Integer, List<Series>> byPort = new HashMap<>();
         long resolutionMs;
+        boolean sparse = false;
         try (Readings rows =
-                request.history().readings(range, stepMs, ports, Counter.bitsOf(counters), values == Values.RATE)) {
+                request.history().readings(read, stepMs, ports, Counter.bitsOf(counters), values == Values.RATE)) {
             while (rows.next()) {
                 answer.progress(rows.timeMs() - range.fromMs(), range.lengthMs() + 1);
+                sparse |= rows.elapsedMs() > 2 * stepMs && !rows.quality().gap();
                 byPort.computeIfAbsent(rows.portId(), id -> seriesFor(steps)).forEach(series -> series.add(rows));
             }
             resolutionMs = rows.resolutionMs();
@@ -96,7 +99,7 @@ final class HistoryCharts {
             return;
         }
         Text text = Output.text(answer);
-        text.line(title(stepMs) + ", " + new Coverage(range, resolutionMs).describe(request.zone()));
+        text.line(title(stepMs, sparse) + ", " + new Coverage(range, resolutionMs).describe(request.zone()));
         Topology topology = request.history().topologyAt(range.toMs());
         if (tall) {
             charts(text, topology, ports, byPort, steps, room);
@@ -169,10 +172,11 @@ final class HistoryCharts {
                 .toList();
     }
 
-    private String title(long stepMs) {
+    /** @param sparse whether readings lie several steps apart, so that a bar holds more than its step */
+    private String title(long stepMs, boolean sparse) {
         return switch (values) {
             case TOTAL -> "Totals";
-            case DELTA -> "Increases per " + Durations.format(stepMs);
+            case DELTA -> sparse ? "Increases since the reading before" : "Increases per " + Durations.format(stepMs);
             case RATE -> "Rates";
         };
     }

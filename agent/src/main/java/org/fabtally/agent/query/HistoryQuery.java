@@ -42,7 +42,8 @@ public final class HistoryQuery implements Query {
             new HistoryCharts(request, values, Counter.in(bits)).draw(range, stepMs, ports, answer);
             return;
         }
-        try (Readings readings = request.history().readings(range, stepMs, ports, bits, values == Values.RATE)) {
+        TimeRange read = values == Values.DELTA ? request.summable(range) : range;
+        try (Readings readings = request.history().readings(read, stepMs, ports, bits, values == Values.RATE)) {
             Coverage coverage = new Coverage(range, readings.resolutionMs());
             Rows rows;
             if (format == Format.CSV) {

@@ -85,6 +85,17 @@ public final class Request {
         return rangeOf(from.orElse(Math.min(extent.fromMs(), toMs)), toMs);
     }
 
+    /**
+     * The part of a range whose readings' increases add up to the range's. A reading at its very start ends the range
+     * before, so it is left out, unless it is the oldest or all that is asked for.
+     */
+    TimeRange summable(TimeRange range) {
+        long oldestMs = history().extent().map(TimeRange::fromMs).orElse(Long.MAX_VALUE);
+        return range.fromMs() > oldestMs && range.lengthMs() > 0
+                ? new TimeRange(range.fromMs() + 1, range.toMs())
+                : range;
+    }
+
     public OptionalLong at() {
         return time("at", Times.Day.START);
     }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -19,6 +20,7 @@ import org.fabtally.agent.text.Times;
 import org.fabtally.model.Guids;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.model.Topology;
+import org.fabtally.model.history.Tier;
 import org.fabtally.model.history.TimeRange;
 import org.fabtally.storage.StoreStatus;
 import org.fabtally.transport.LocalPort;
@@ -37,15 +39,16 @@ public final class StatusQuery implements Query {
     @Override
     public void answer(Request request, Answer answer) throws IOException {
         Format format = Output.format(request);
-        facts.put("time", Times.utc(request.nowMs()));
+        long nowMs = request.source().clock().millis();
+        facts.put("time", Times.utc(nowMs));
         agent(request);
         fabric(request.history().topology());
-        lastSweep(request);
+        lastSweep(request, nowMs);
         storage(request, request.source().store().status());
         switch (format) {
             case TABLE -> {
                 Text text = Output.text(answer);
-                text.line("Status at " + Times.localWithZone(request.nowMs(), request.zone()));
+                text.line("Status at " + Times.localWithZone(nowMs, request.zone()));
                 lines.forEach(text::line);
             }
             case JSON -> {
@@ -140,7 +143,7 @@ public final class StatusQuery implements Query {
         line("Fabric", topology.nodes().isEmpty() ? "not discovered yet" : census.describe());
     }
 
-    private void lastSweep(Request request) {
+    private void lastSweep(Request request, long nowMs) {
         SweepInfo sweep = request.history()
                 .extent()
                 .flatMap(extent -> SweepsQuery.lastBy(request.history(), extent.toMs()))
@@ -155,26 +158,31 @@ public final class StatusQuery implements Query {
         for (int i = 0; i < cells.size(); i++) {
             about.put(SweepsQuery.COLUMNS.get(i), cells.get(i));
         }
+        long ageMs = (nowMs - sweep.timeMs()) / 1000 * 1000;
         line(
                 "Last sweep",
-                "number %d at %s, %s ago: %,d ports read and %,d failed, in %s"
+                "number %d at %s, %s: %,d ports read and %,d failed%s"
                         .formatted(
                                 sweep.id(),
                                 Times.local(sweep.timeMs(), request.zone()),
-                                Durations.format(
-                                        (request.nowMs() - Math.min(request.nowMs(), sweep.timeMs())) / 1000 * 1000),
+                                Durations.format(Math.abs(ageMs))
+                                        + (ageMs < 0 ? " AHEAD of this host's clock" : " ago"),
                                 sweep.portsRead(),
                                 sweep.portsFailed(),
-                                SweepsQuery.millis(sweep.durationMicros())));
+                                // An imported sweep has no duration.
+                                sweep.durationMicros() == 0
+                                        ? ""
+                                        : ", in " + SweepsQuery.millis(sweep.durationMicros())));
     }
 
     private void storage(Request request, StoreStatus store) {
         // The limits are an agent's settings, which a stopped directory does not know.
         boolean live = request.source().agent() != null;
+        OptionalLong growth = store.growthBytesPerDay();
         Facts about = facts.branch("storage")
                 .put("directory", request.source().directory().toString())
                 .put("size_bytes", store.sizeBytes())
-                .put("growth_bytes_per_day", store.growthBytesPerDay())
+                .put("growth_bytes_per_day", growth.isPresent() ? growth.getAsLong() : null)
                 .put("disk_cap_bytes", live ? store.diskCapBytes() : null)
                 .put("free_bytes", store.freeBytes())
                 .put("paused", store.paused())
@@ -187,10 +195,13 @@ public final class StatusQuery implements Query {
         }
         line(
                 "Size",
-                "%s, growing by %s a day; %s%s free"
+                "%s, %s; %s%s free"
                         .formatted(
                                 bytes(store.sizeBytes()),
-                                bytes(store.growthBytesPerDay()),
+                                growth.isEmpty()
+                                        ? "too few sweeps to tell its growth"
+                                        : "growing by %s a day%s"
+                                                .formatted(bytes(growth.getAsLong()), live ? "" : " while recording"),
                                 live ? "capped at " + bytes(store.diskCapBytes()) + ", with " : "",
                                 bytes(store.freeBytes())));
         Facts tiers = about.branch("tiers");
@@ -213,9 +224,23 @@ public final class StatusQuery implements Query {
                                     range == null
                                             ? "none"
                                             : "back to " + Times.local(range.fromMs(), request.zone()) + ", "
-                                                    + bytes(reach.bytes()),
+                                                    + whereStored(reach, store),
                                     live ? "; kept for " + Durations.format(reach.retention()) : ""));
         }
+    }
+
+    private static String whereStored(StoreStatus.Reach reach, StoreStatus store) {
+        List<String> places = new ArrayList<>();
+        if (reach.bytes() > 0) {
+            places.add(bytes(reach.bytes()));
+        }
+        if (reach.sharedBytes() > 0) {
+            places.add(bytes(reach.sharedBytes()) + " stored as minutes or hours");
+        }
+        if (reach.tier() == Tier.RAW && store.journalSweeps() > 0) {
+            places.add(bytes(store.journalBytes()) + " in the journal");
+        }
+        return places.isEmpty() ? "worked out from finer data" : String.join(" and ", places);
     }
 
     private void line(String heading, String text) {

@@ -59,12 +59,12 @@ class ExportCommandTest {
     @Test
     void theFirstIncreaseOfARangeCountsFromTheReadingBeforeIt() {
         Outcome outcome = export(
-                "--counter=symbol_error", "--values=delta", "--format=jsonl", "--from=2026-03-01T14:00:20Z", "0xb");
+                "--counter=symbol_error", "--values=delta", "--format=jsonl", "--from=2026-03-01T14:00:19Z", "0xb");
         assertThat(outcome.text())
                 .isEqualTo("{\"time\":\"2026-03-01T14:00:20.000Z\",\"guid\":\"0x000000000000000b\",\"port\":1,"
                         + "\"node\":\"\\u001B[2Jother\",\"peer_guid\":\"0x000000000000000a\",\"peer_port\":1,"
                         + "\"symbol_error\":1,\"offset_ms\":0,\"quality\":\"gap\",\"elapsed_ms\":20000}\n");
-        assertThat(outcome.err()).contains("Covers 2026-03-01 14:00:20 to 2026-03-01 14:00:30 UTC");
+        assertThat(outcome.err()).contains("Covers 2026-03-01 14:00:19 to 2026-03-01 14:00:30 UTC");
     }
 
     @Test

@@ -66,6 +66,14 @@ class ImportCommandTest {
     }
 
     @Test
+    void statusSaysThatReadingsLieAheadOfTheClock() throws IOException {
+        assertThat(load("time,guid,port,rcv_err\n2099-03-01T14:00:00Z,0xa,1,0\n")
+                        .err())
+                .contains("in the future");
+        assertThat(ask("status").text()).contains("AHEAD of this host's clock").doesNotContain("Status at 2099");
+    }
+
+    @Test
     void aTimeWithNoZoneNeedsOneUnlessTheHostIsOnUtc() throws IOException {
         Path file = Files.writeString(folder.resolve("in.csv"), "time,guid,port,rcv_err\n02/03/2026 14:00,0xa,1,0\n");
         List<String> words = List.of("import", file.toString(), "--date-order=DMY", "--data=" + data);

@@ -271,6 +271,47 @@ class QueriesTest {
     }
 
     @Test
+    void theIncreasesOfAdjacentRangesAddUpWhenAReadingLiesOnTheirBorder() {
+        for (int i = 0; i < 5; i++) {
+            fabric.add(CN1, TRANSMIT_DATA_BYTES, 1000).sweep();
+        }
+        fabric.stop();
+        String from = "--from=" + Scenario.timeOf(2);
+        String to = "--to=" + Scenario.timeOf(4);
+        for (String command : List.of("history", "export")) {
+            assertThat(fabric.ask(command, "cn001", from, to, "--values=delta", "--format=json")
+                            .json()
+                            .findValuesAsText("transmit_data_bytes"))
+                    .containsExactly("1000", "1000");
+        }
+        assertThat(fabric.ask("history", "cn001", from, to).text()).contains("rose by 2 kB");
+    }
+
+    @Test
+    void aBarThatHoldsSeveralStepsIsNotCalledAnIncreasePerStep() {
+        fabric.sweep().add(CN1, TRANSMIT_DATA_BYTES, 1000).sweep().stop();
+        assertThat(fabric.askOverAll("history", "cn001", "--values=delta", "--step=1s")
+                        .text())
+                .startsWith("Increases since the reading before");
+        assertThat(fabric.askOverAll("history", "cn001", "--values=delta", "--step=10s")
+                        .text())
+                .startsWith("Increases per 10s");
+    }
+
+    @Test
+    void statusGivesNoFigureThatItCannotKnow() {
+        fabric.sweep().sweep().stop();
+        assertThat(fabric.ask("status").text())
+                .contains("too few sweeps to tell its growth", "worked out from finer data")
+                .doesNotContain(" 0 B");
+        assertThat(fabric.ask("status", "--format=json")
+                        .json()
+                        .at("/storage/growth_bytes_per_day")
+                        .isNull())
+                .isTrue();
+    }
+
+    @Test
     void statusOfAStoppedDirectory() {
         fabric.sweep().sweep().stop();
         JsonNode status = fabric.ask("status", "--format=json").json();

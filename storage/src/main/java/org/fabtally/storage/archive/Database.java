@@ -71,7 +71,11 @@ final class Database implements AutoCloseable {
         } catch (RocksDBException e) {
             IOException failure = new IOException(e.getMessage(), e);
             if (writable) {
-                reopen(false);
+                try {
+                    reopen(false);
+                } catch (IOException unreadable) {
+                    failure.addSuppressed(unreadable);
+                }
             }
             throw failure;
         } finally {

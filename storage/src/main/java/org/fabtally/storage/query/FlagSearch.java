@@ -15,6 +15,7 @@ import org.fabtally.storage.codec.Wanted;
 import org.fabtally.storage.window.Flags;
 import org.fabtally.storage.window.Span;
 import org.fabtally.storage.window.Window;
+import org.jspecify.annotations.Nullable;
 
 /** One query for the flags over a range. Only the windows at its ends are decoded; the rest have summaries. */
 final class FlagSearch {
@@ -97,23 +98,29 @@ final class FlagSearch {
     }
 
     private void addWindow(Window window) {
+        Map<Integer, Quality> summary = summaryOf(window);
+        if (summary != null && liesWithin(window.span())) {
+            merge(summary, found);
+            return;
+        }
+        BitSet groups = new BitSet();
+        if (summary == null) {
+            groups.set(0, window.span().groups());
+        } else {
+            summary.keySet().forEach(portId -> groups.set(portId / GroupState.PORTS));
+        }
+        groups.stream()
+                .filter(group -> group < selected.length && selected[group] != 0)
+                .forEach(group -> addRows(window, group));
+    }
+
+    /** Null where only the rows can tell. A summary does not know what damage has taken since it was written. */
+    private @Nullable Map<Integer, Quality> summaryOf(Window window) {
         try {
-            Map<Integer, Quality> summary = window.flags();
-            if (summary != null && liesWithin(window.span())) {
-                merge(summary, found);
-                return;
-            }
-            BitSet groups = new BitSet();
-            if (summary == null) {
-                groups.set(0, window.span().groups());
-            } else {
-                summary.keySet().forEach(portId -> groups.set(portId / GroupState.PORTS));
-            }
-            groups.stream()
-                    .filter(group -> group < selected.length && selected[group] != 0)
-                    .forEach(group -> addRows(window, group));
+            return view.isKnownDamaged(window.span()) ? null : window.flags();
         } catch (DamageException e) {
             view.found(window.span(), e);
+            return null;
         }
     }
 
@@ -127,6 +134,9 @@ final class FlagSearch {
             }
         } catch (DamageException e) {
             view.found(window.span(), e);
+            for (int slot = 0; slot < GroupState.PORTS; slot++) {
+                found.merge(group * GroupState.PORTS + slot, Quality.GAP, Quality::union);
+            }
         }
     }
 

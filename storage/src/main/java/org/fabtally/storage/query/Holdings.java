@@ -72,9 +72,17 @@ public final class Holdings implements DamageListener {
         });
     }
 
+    boolean isKnownDamaged(Span span) {
+        return !damaged.isEmpty() && damaged.contains(keyOf(span));
+    }
+
+    private static List<Long> keyOf(Span span) {
+        return List.of(span.startMs(), span.resolutionMs());
+    }
+
     @Override
     public void found(Span span, DamageException cause) {
-        if (damaged.size() < DAMAGE_REPORTS_MAX && damaged.add(List.of(span.startMs(), span.resolutionMs()))) {
+        if (damaged.size() < DAMAGE_REPORTS_MAX && damaged.add(keyOf(span))) {
             announce(
                     Event.Kind.DAMAGE_FOUND,
                     "Readings from %s to %s in the %s tier are damaged and show as a gap (%s). Run 'fabtally verify', and check the disk."

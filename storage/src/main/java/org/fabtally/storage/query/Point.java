@@ -27,12 +27,12 @@ final class Point {
         this.source = source;
     }
 
-    /** Empty where the readings are damaged. The caller may change it. */
+    /** Where the readings are damaged, the last ones before the damage. The caller may change it. */
     GroupState stateOf(int group, Row row) {
         return source.stateOf(group, row);
     }
 
-    /** The last point at or before a time; an empty one if there is none. */
+    /** The last point at or before a time that can be read; an empty one if there is none. */
     static Point at(View view, long wantedMs, long counters) {
         Contents contents = view.contents();
         long lastMs = contents.lastSweepMs();
@@ -41,18 +41,27 @@ final class Point {
             return of(latest.sweep(), counters, latest.qualities());
         }
         // The end of a window is the base of the next, which is quicker to read.
-        long afterMs = Math.min(wantedMs, lastMs - 1);
-        List<Window> found = view.cover(afterMs, afterMs + 1, span -> false);
-        if (found.isEmpty()) {
+        Window holder = windowAfter(Math.min(wantedMs, lastMs - 1), view);
+        if (holder == null) {
             return empty(wantedMs, 0);
         }
-        Window window = found.get(0);
-        try {
-            return in(window, window.rowsUpTo(wantedMs), Wanted.of(counters, false), view);
-        } catch (DamageException e) {
-            view.found(window.span(), e);
-            return empty(Math.min(wantedMs, lastMs), window.span().resolutionMs());
+        for (Window window = holder; window != null; window = windowBefore(window, view)) {
+            try {
+                return in(window, wantedMs, Wanted.of(counters, false), view);
+            } catch (DamageException e) {
+                view.found(window.span(), e);
+            }
         }
+        return empty(Math.min(wantedMs, lastMs), holder.span().resolutionMs());
+    }
+
+    private static @Nullable Window windowAfter(long timeMs, View view) {
+        List<Window> found = view.cover(timeMs, timeMs + 1, span -> false);
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    private static @Nullable Window windowBefore(Window window, View view) {
+        return windowAfter(window.span().startMs() - 1, view);
     }
 
     /** Without the qualities of earlier readings, a silent port's are clean. */
@@ -70,21 +79,29 @@ final class Point {
         });
     }
 
-    private static Point in(Window window, int rows, Wanted wanted, View view) {
-        long[] timesMs = window.timesMs();
-        long timeMs = rows == 0 ? window.span().startMs() : timesMs[rows - 1];
-        return new Point(timeMs, window.span().resolutionMs(), (group, row) -> {
-            try {
-                ChunkDecoder decoder = window.decoder(group, rows, wanted, row);
-                for (int i = 0; i < rows; i++) {
-                    decoder.next(timesMs[i], row);
+    private static Point in(Window holder, long wantedMs, Wanted wanted, View view) {
+        int rows = holder.rowsUpTo(wantedMs);
+        long timeMs = rows == 0 ? holder.span().startMs() : holder.timesMs()[rows - 1];
+        return new Point(timeMs, holder.span().resolutionMs(), (group, row) -> {
+            for (Window window = holder; window != null; window = windowBefore(window, view)) {
+                try {
+                    return stateAt(timeMs, window, group, wanted, row);
+                } catch (DamageException e) {
+                    view.found(window.span(), e);
                 }
-                return decoder.state();
-            } catch (DamageException e) {
-                view.found(window.span(), e);
-                return new GroupState();
             }
+            return new GroupState();
         });
+    }
+
+    private static GroupState stateAt(long timeMs, Window window, int group, Wanted wanted, Row row) {
+        long[] timesMs = window.timesMs();
+        int rows = window.rowsUpTo(timeMs);
+        ChunkDecoder decoder = window.decoder(group, rows, wanted, row);
+        for (int i = 0; i < rows; i++) {
+            decoder.next(timesMs[i], row);
+        }
+        return decoder.state();
     }
 
     private static Point empty(long timeMs, long resolutionMs) {

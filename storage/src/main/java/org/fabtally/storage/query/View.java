@@ -119,6 +119,10 @@ public final class View implements AutoCloseable, DamageListener {
                         kept != null && kept.startMs() == span.startMs() && kept.resolutionMs() == span.resolutionMs());
     }
 
+    boolean isKnownDamaged(Span span) {
+        return holdings.isKnownDamaged(span);
+    }
+
     @Override
     public void found(Span span, DamageException cause) {
         if (hasExpired(span)) {
