@@ -50,7 +50,8 @@ public record Verdict(Status status, String headline) {
                 findings.isEmpty()
                         ? "No findings on " + cables
                         : "Nothing critical on " + cables + ", but " + Words.count(findings.size(), "warning"),
-                report.silenced().isEmpty() ? "" : " (" + report.silenced().size() + " silenced)");
+                aside(report.silenced().size(), "silenced")
+                        + aside(report.pending().size(), "pending"));
     }
 
     public static Verdict unknown(String reason) {
@@ -59,6 +60,10 @@ public record Verdict(Status status, String headline) {
 
     public int exitStatus() {
         return status.ordinal();
+    }
+
+    private static String aside(int count, String what) {
+        return count == 0 ? "" : " (" + count + " " + what + ")";
     }
 
     private static Verdict worded(Status status, String text, String tail) {

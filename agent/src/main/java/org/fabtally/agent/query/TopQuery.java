@@ -1,12 +1,14 @@
 package org.fabtally.agent.query;
 
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.output.Text;
+import org.fabtally.analysis.check.Words;
 import org.fabtally.analysis.image.PortStatus;
 import org.fabtally.analysis.rank.Condition;
 import org.fabtally.analysis.rank.Focus;
@@ -17,6 +19,7 @@ import org.fabtally.analysis.score.Measure;
 import org.fabtally.analysis.score.Traffic;
 import org.fabtally.analysis.wait.WaitTicks;
 import org.fabtally.model.Counter;
+import org.fabtally.model.history.Totals;
 import org.jspecify.annotations.Nullable;
 
 /** Links ranked by a counter, a category or their traffic, or listed by their status. */
@@ -49,6 +52,7 @@ public final class TopQuery implements Query {
                 subject.ports(),
                 focus,
                 waits ? request.source().waitTicks() : WaitTicks.UNKNOWN);
+        noteFullCounters(subject, focus.condition(), answer);
         TopView view = new TopView(ranking, focus);
         if (format == Format.TABLE) {
             Text text = Output.text(answer);
@@ -68,6 +72,24 @@ public final class TopQuery implements Query {
             view.json(Output.json(answer), subject);
         } else {
             view.csv(answer);
+        }
+    }
+
+    /** A counter that is stuck at its ceiling fails a test such as "errors > 0", which must not pass for health. */
+    private static void noteFullCounters(Subject subject, Condition condition, Answer answer) {
+        long tested =
+                condition.measures().stream().mapToLong(Measure::ownCounters).reduce(0, (a, b) -> a | b);
+        if (tested == 0) {
+            return;
+        }
+        BitSet ports = subject.ports();
+        Totals atEnd = subject.image().totals(ports, tested);
+        long full = ports.stream()
+                .filter(id -> (atEnd.quality(id).saturated() & tested) != 0)
+                .count();
+        if (full > 0) {
+            answer.note("A counter that the condition tests is full on %s, so it may hold there unseen."
+                    .formatted(Words.count(full, "port")));
         }
     }
 

@@ -90,7 +90,7 @@ final class TopologyDifferences {
         }
     }
 
-    /** Compared with the time before the first sweep, the whole fabric would be new. */
+    /** Before the first sweep the whole fabric would seem new, and after the last it would seem unchanged. */
     private static TimeRange known(Request request, Answer answer) {
         TimeRange asked = request.range();
         TimeRange extent = request.history().extent().orElse(null);
@@ -98,11 +98,19 @@ final class TopologyDifferences {
             throw new FabtallyException("No topology was known at %s. %s"
                     .formatted(Times.localWithZone(asked.toMs(), request.zone()), Coverage.whatIsStored(request)));
         }
+        if (asked.fromMs() > extent.toMs()) {
+            throw new FabtallyException("Nothing was recorded after %s, so there is nothing to compare. %s"
+                    .formatted(Times.localWithZone(asked.fromMs(), request.zone()), Coverage.whatIsStored(request)));
+        }
+        long toMs = Math.min(asked.toMs(), extent.toMs());
+        if (toMs < asked.toMs() && request.source().agent() == null) {
+            answer.note("No agent is running, so the last stored topology is compared.");
+        }
         if (!request.history().topologyAt(asked.fromMs()).nodes().isEmpty()) {
-            return asked;
+            return new TimeRange(asked.fromMs(), toMs);
         }
         answer.note("No topology was known at the start, so the first stored one is compared.");
-        return new TimeRange(Math.min(extent.fromMs(), asked.toMs()), asked.toMs());
+        return new TimeRange(Math.min(extent.fromMs(), toMs), toMs);
     }
 
     private Stream<Integer> portsOf(Difference difference) {

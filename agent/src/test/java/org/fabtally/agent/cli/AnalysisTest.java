@@ -107,6 +107,27 @@ class AnalysisTest {
     }
 
     @Test
+    void lanesThatNoCableHasAreNotMissing() {
+        LinkRate twelve = new LinkRate(12, Speed.HDR);
+        fabric.set(new Port(UP, 0x11, 1, 0, PortState.ACTIVE, SPINE, HDR, twelve, List.of()));
+        fabric.set(new Port(SPINE, 0x41, 4, 0, PortState.ACTIVE, UP, HDR, twelve, List.of()));
+        fabric.sweep().stop();
+
+        assertThat(overAll("top", "--by=integrity")).isEmpty();
+        assertThat(json("image").get("downgraded_ports").asInt()).isZero();
+    }
+
+    @Test
+    void aConditionOnAFullCounterSaysThatItCannotTell() {
+        fabric.flag(CN2, new Quality(SYMBOL_ERROR.bit(), 0, 0, 0, false))
+                .sweep()
+                .stop();
+
+        assertThat(fabric.askOverAll("top", "--where=symbol_error > 0").err()).contains("is full on 1 port");
+        assertThat(fabric.askOverAll("top", "--where=receive_errors > 0").err()).doesNotContain("is full");
+    }
+
+    @Test
     void whatHasNoSourceIsUnsupportedAndWhatIsSaturatedIsALowerBound() {
         fabric.lacks(CN1, TRANSMIT_WAIT).lacks(CN1, TRANSMIT_DISCARDS).lacks(UP, TRANSMIT_WAIT);
         fabric.add(UP, TRANSMIT_DISCARDS, 1).flag(CN2, new Quality(SYMBOL_ERROR.bit(), 0, 0, 0, false));

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.fabtally.model.Counter;
+import org.fabtally.model.Event;
 import org.fabtally.model.NodeType;
 import org.fabtally.model.PortKey;
 import org.fabtally.model.PortState;
@@ -91,6 +92,63 @@ class JobTest {
         assertThat(verdict("cn[1-3]", 0, 1)).isEqualTo("no_evidence");
         assertThat(job("cn[1-3]", 0, 1).at("/findings/0/counts").asText()).isEqualTo("false");
         assertThat(job("cn4", 0, 1).get("findings")).isEmpty();
+    }
+
+    @Test
+    void oneHostNeedsNoUplinkHoweverManyRailsItHas() {
+        scenario.node(SPARE, NodeType.ADAPTER, "cn1 mlx5_1")
+                .cable(port(LEAF2, 9), port(SPARE, 1), HDR)
+                .sweep();
+        scenario.add(port(SPINE, 1), Counter.SYMBOL_ERROR, 5000).sweep().stop();
+
+        assertThat(verdict("cn1", 1, 2)).isEqualTo("no_evidence");
+        assertThat(verdict("cn[1-2]", 1, 2)).isEqualTo("affected");
+    }
+
+    @Test
+    void aLeafThatDiesAffectsItsJobsButOneThatIsOnlyOutOfReachMayNot() {
+        scenario.sweep().lose(LEAF2).lose(cn(4).guid()).sweep().sweep().sweep();
+        scenario.set(port(SPINE, 2), PortState.DOWN, port(LEAF2, 30), HDR)
+                .event(Event.Kind.LINK_DOWN, port(SPINE, 2), "down")
+                .sweep()
+                .stop();
+
+        assertThat(verdict("cn4", 0, 4)).isEqualTo("not_enough_data");
+        assertThat(verdict("cn4", 0, 5)).isEqualTo("affected");
+    }
+
+    @Test
+    void aLeafThatLosesAllItsUplinksIsALostSwitch() {
+        scenario.cable(port(LEAF2, 31), port(SPINE, 3), HDR).sweep().lose(LEAF2).lose(cn(4).guid());
+        for (int uplink = 0; uplink < 2; uplink++) {
+            scenario.set(port(SPINE, 2 + uplink), PortState.DOWN, port(LEAF2, 30 + uplink), HDR)
+                    .event(Event.Kind.LINK_DOWN, port(SPINE, 2 + uplink), "down");
+        }
+        scenario.sweep().sweep().stop();
+
+        assertThat(scenario.askOverAll("job", "cn4").text()).contains(": affected", "a lost switch");
+        assertThat(verdict("cn[1-3]", 0, 3)).isEqualTo("no_evidence");
+    }
+
+    @Test
+    void aFullWaitCounterIsNotShownAsNoWaiting() {
+        scenario.flag(port(LEAF1, 1), new Quality(Counter.TRANSMIT_WAIT.bit(), 0, 0, 0, false))
+                .sweep()
+                .stop();
+
+        JsonNode job = job("cn[1-2]", 0, 1);
+
+        assertThat(job.at("/hosts/0/receive_wait_share").isNull()).isTrue();
+        assertThat(job.at("/hosts/1/receive_wait_share").isNumber()).isTrue();
+        assertThat(job.get("reasons").toString()).contains("1 of 2 hosts", "congestion may be missed");
+    }
+
+    @Test
+    void theSubnetManagersLostPacketsAreNotTheJobs() {
+        scenario.add(port(LEAF1, 1), Counter.VL15_DROPPED, 5000).sweep().stop();
+
+        assertThat(scenario.askOverAll("check", "cn1").out()).contains("vl15_dropped");
+        assertThat(verdict("cn1", 0, 1)).isEqualTo("no_evidence");
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Event;
@@ -67,6 +68,29 @@ final class Scenario {
         int portCount = type == NodeType.SWITCH ? 36 : 1;
         newNodes.put(
                 guid, new Node(guid, type, portCount, description, description.strip(), guid, 0x2c9, 1, false, true));
+        return this;
+    }
+
+    /** Discovery no longer reaches the node or its ports. */
+    Scenario lose(long guid) {
+        Node was = Objects.requireNonNull(topology.node(guid));
+        newNodes.put(
+                guid,
+                new Node(
+                        guid,
+                        was.type(),
+                        was.portCount(),
+                        was.description(),
+                        was.name(),
+                        guid,
+                        0x2c9,
+                        1,
+                        false,
+                        false));
+        for (int id : topology.portIdsOf(guid)) {
+            Port port = topology.port(id);
+            set(port.key(), PortState.NOT_SEEN, Objects.requireNonNull(port.peer()), port.rate());
+        }
         return this;
     }
 

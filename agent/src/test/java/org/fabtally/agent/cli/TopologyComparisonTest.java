@@ -106,6 +106,34 @@ class TopologyComparisonTest {
         assertThat(scenario.askOverAll("topology", "--at", "now").status()).isEqualTo(2);
     }
 
+    @Test
+    void aLinkThatCameBackButWasNeverMadeActiveIsLost() {
+        scenario.set(port(LEAF, 30), PortState.INITIALIZING, port(SPINE, 1), HDR)
+                .set(port(SPINE, 1), PortState.INITIALIZING, port(LEAF, 30), HDR)
+                .sweep();
+        scenario.cable(port(LEAF, 30), port(SPINE, 1), HDR).sweep().stop();
+
+        assertThat(scenario.ask("topology", "--from", timeOf(0), "--to", timeOf(1))
+                        .text())
+                .containsPattern("lost +cable of leaf:30 .* initializing");
+        assertThat(scenario.ask("topology", "--from", timeOf(1), "--to", timeOf(2))
+                        .text())
+                .containsPattern("added +cable of leaf:30 .* initializing +to spine:1");
+    }
+
+    @Test
+    void theTimeAfterTheLastSweepIsNotCalledUnchanged() {
+        scenario.sweep().stop();
+
+        Outcome untilLater = scenario.ask("topology", "--from", timeOf(0), "--to", timeOf(1000));
+
+        assertThat(untilLater.text()).contains("to 2026-03-01 12:00:10 UTC: no difference");
+        assertThat(untilLater.err()).contains("the last stored topology");
+        assertThat(scenario.ask("topology", "--from", timeOf(500), "--to", timeOf(1000))
+                        .err())
+                .contains("Nothing was recorded after");
+    }
+
     private List<String> changes() {
         List<String> changes = new ArrayList<>();
         for (var change :

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.fabtally.model.Counter;
+import org.fabtally.model.Quality;
 import org.fabtally.model.history.Readings;
 import org.fabtally.model.history.TimeRange;
 
@@ -112,6 +113,14 @@ final class CableSeries {
                 }
             }
         }
+        // A restart just before the range still explains the drops at its start.
+        TimeRange before = new TimeRange(Math.max(0, range.fromMs() - BOOT_MS), range.fromMs());
+        scene.history.qualityOver(before, ports).forEach((id, quality) -> {
+            CableSeries series = byPort.get(id);
+            if (series != null) {
+                series.noteFall(id, before.fromMs(), before.toMs(), quality);
+            }
+        });
     }
 
     private boolean mayHaveDropped(Scene scene) {
@@ -132,8 +141,12 @@ final class CableSeries {
         if (counts != null) {
             rows.add(new Row(row.portId(), fromMs, row.timeMs(), counts));
         }
-        if ((row.quality().reset() & Counter.TRANSMIT_DATA_BYTES.bit()) != 0) {
-            falls.add(new Fall(row.portId(), fromMs, row.timeMs(), row.quality().gap()));
+        noteFall(row.portId(), fromMs, row.timeMs(), row.quality());
+    }
+
+    private void noteFall(int portId, long fromMs, long toMs, Quality quality) {
+        if ((quality.reset() & Counter.TRANSMIT_DATA_BYTES.bit()) != 0) {
+            falls.add(new Fall(portId, fromMs, toMs, quality.gap()));
         }
     }
 
@@ -171,7 +184,10 @@ final class CableSeries {
         }
         drops.removeIf(drop -> maintenance.stream().anyMatch(period -> holds(period, drop.timeMs())));
         long dropsBefore = sum(drops);
-        falls.stream().filter(this::isRestart).forEach(this::excuseDrops);
+        falls.stream()
+                .filter(this::isRestart)
+                .forEach(fall -> excuseDrops(fall.fromMs() - BOOT_MS, fall.toMs() + BOOT_MS));
+        excuseBootUnderWay(scene);
         restartDrops = dropsBefore - sum(drops);
         rows.removeIf(row -> unsteady.stream()
                 .anyMatch(period -> period.sinceMs() <= row.toMs() && row.fromMs() < period.untilMs()));
@@ -187,11 +203,21 @@ final class CableSeries {
                                 && fall.fromMs() <= other.toMs());
     }
 
-    private void excuseDrops(Fall restart) {
+    /** A host's counters are seen to have fallen only once it answers again, and its link may drop often before that. */
+    private void excuseBootUnderWay(Scene scene) {
+        if (Outage.mayBeReboot(scene, cable)) {
+            long silentFromMs = scene.totals.readAtMs(cable.b()) + 1;
+            if (sum(drops.stream().filter(drop -> drop.timeMs() >= silentFromMs).toList()) > 1) {
+                excuseDrops(silentFromMs, scene.endMs());
+            }
+        }
+    }
+
+    private void excuseDrops(long fromMs, long toMs) {
         long left = DROPS_PER_RESTART;
         for (int i = 0; i < drops.size() && left > 0; i++) {
             Drop drop = drops.get(i);
-            if (drop.timeMs() >= restart.fromMs() - BOOT_MS && drop.timeMs() <= restart.toMs() + BOOT_MS) {
+            if (drop.timeMs() >= fromMs && drop.timeMs() <= toMs) {
                 long excused = Math.min(left, drop.count());
                 left -= excused;
                 drops.set(i, new Drop(drop.timeMs(), drop.count() - excused));

@@ -39,13 +39,17 @@ final class DownFindings {
             if (state == State.DOWN) {
                 file(cable, down(cable));
             } else if (state == State.INACTIVE && isStuck(cable)) {
-                inactive.add(cable);
+                if (Outage.mayBeReboot(scene, cable)) {
+                    sheet.pending.add(inactive(cable));
+                } else {
+                    inactive.add(cable);
+                }
             }
         }
         if (inactive.size() > INACTIVE_LISTED_MAX) {
             sheet.symptoms.add(manyInactive(inactive));
         } else {
-            inactive.forEach(cable -> file(cable, inactive(cable)));
+            inactive.forEach(cable -> sheet.symptoms.add(inactive(cable)));
         }
     }
 

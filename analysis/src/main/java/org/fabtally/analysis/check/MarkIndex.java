@@ -60,7 +60,7 @@ final class MarkIndex {
                 continue;
             }
             found = on(id).stream()
-                    .filter(mark -> silences(mark, finding.kind()))
+                    .filter(mark -> silences(mark, finding.kind(), id))
                     .findFirst();
             if (found.isEmpty()) {
                 break;
@@ -69,10 +69,15 @@ final class MarkIndex {
         return found;
     }
 
-    private boolean silences(Mark mark, Kind kind) {
+    /** A bad cable that has been taken out of use on purpose no longer harms anyone. */
+    private boolean silences(Mark mark, Kind kind, int portId) {
+        int peerId = topology.peerIdOf(portId);
+        boolean isDown = topology.port(portId).state().isDown()
+                || (peerId != Topology.NO_PORT && topology.port(peerId).state().isDown());
         return mark.holdsAt(atMs)
                 && (mark.type() == Mark.Type.MAINTENANCE
-                        || (mark.type() == Mark.Type.DOWN && (kind == Kind.DOWN || kind == Kind.UNREACHABLE)));
+                        || (mark.type() == Mark.Type.DOWN
+                                && (isDown || kind == Kind.DOWN || kind == Kind.UNREACHABLE)));
     }
 
     private List<Mark> on(int portId) {

@@ -3,6 +3,7 @@ package org.fabtally.analysis.check;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.fabtally.analysis.Hardware;
 import org.fabtally.analysis.wait.WaitTicks;
 import org.fabtally.model.Counter;
 import org.fabtally.model.LinkRate;
@@ -93,10 +94,8 @@ final class Scene {
         return node != null && node.seen();
     }
 
-    /** A switch's built-in engine for reductions shows as an adapter, but has no cable and no host. */
     boolean isAggregationNode(int portId) {
-        Node node = topology.node(guidOf(portId));
-        return node != null && !node.isSwitch() && node.description().contains("Aggregation Node");
+        return Hardware.isAggregationNode(topology.node(guidOf(portId)));
     }
 
     String label(int portId) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.fabtally.analysis.Hardware;
 import org.fabtally.analysis.check.LinkPast.Phase;
 import org.fabtally.model.LinkRate;
 import org.fabtally.model.Node;
@@ -11,8 +12,6 @@ import org.fabtally.model.Speed;
 
 /** Links that run slower or narrower than both their ends support, or than they have run before. */
 final class SlowFindings {
-    /** Ports may claim 8 or 12 lanes, but cables have four. */
-    private static final int LANES_MAX = 4;
 
     private static final int ALIKE_MIN = 3;
 
@@ -153,11 +152,7 @@ final class SlowFindings {
     }
 
     private LinkRate possibleFor(Cable cable) {
-        LinkRate a = scene.port(cable.a()).supported();
-        LinkRate b = scene.port(cable.b()).supported();
-        return new LinkRate(
-                Math.min(LANES_MAX, Math.min(a.width(), b.width())),
-                a.speed().compareTo(b.speed()) <= 0 ? a.speed() : b.speed());
+        return Hardware.possibleBetween(scene.port(cable.a()), scene.port(cable.b()));
     }
 
     private Family familyOf(Cable cable) {

@@ -73,8 +73,9 @@ record JobText(Text text, ZoneId zone) {
                 report,
                 Place.LINK_ABOVE,
                 report.switches() > 1
+                                && report.hosts().size() + report.unmatched().size() > 1
                         ? "On the links above:"
-                        : "On the links above, which hosts on one switch need only for storage:");
+                        : "On the links above, which these hosts need only for storage:");
         hosts(job);
         List<String> events = new ArrayList<>();
         for (Event event : report.events()) {
