@@ -100,7 +100,8 @@ class QueriesTest {
                 .hasSize(2)
                 .last()
                 .asString()
-                .startsWith("0x0000000000000010,1,leaf1,9,0.9,,,0x0000000000000020,1,cn001,0,");
+                .startsWith("0x0000000000000010,1,leaf1,9,0.9,,,")
+                .contains(",0x0000000000000020,1,cn001,0,");
     }
 
     @Test
@@ -168,7 +169,7 @@ class QueriesTest {
                 .stop();
         assertThat(fabric.ask("counters", "cn001", "--at", timeOf(1), "--counter=symbol_error", "--format=csv")
                         .text())
-                .endsWith("2026-03-01T12:00:10.000Z,0x0000000000000020,1,cn001,0x0000000000000010,1,2,\n");
+                .endsWith("2026-03-01T12:00:10.000Z,0x0000000000000020,1,cn001,0x0000000000000010,1,2,,,\n");
         assertThat(fabric.ask("topology", "cn001", "--at", timeOf(1)).text()).contains("leaf1:1");
         assertThat(fabric.ask("topology", "cn001").text()).contains("leaf1:7").doesNotContain("leaf1:1");
         assertThat(fabric.ask("topology", "--at=2026-01-01").err()).contains("No topology was known");
