@@ -23,8 +23,8 @@ class FaultSimulationTest {
     private static final int ROUNDS = 80;
 
     static LongStream seeds() {
-        // These move a LID away and back around a reading, or swap two switches that have only narrow counters.
-        LongStream telling = LongStream.of(18, 132, 243, 335);
+        // These move a LID away and back around a reading, or give a stranger's narrow counters.
+        LongStream telling = LongStream.of(18, 132, 243, 335, 377);
         return LongStream.concat(telling, LongStream.rangeClosed(1, Boolean.getBoolean("fabtally.long") ? 400 : 16))
                 .distinct();
     }

@@ -127,7 +127,7 @@ public final class SweepCycle {
     /**
      * @param doubted ports whose readings must be confirmed
      * @param restarted ports whose node may have been restarted, perhaps with other firmware
-     * @param relinked ports whose link may have changed: a counter fell or leapt, or the link retrained
+     * @param relinked ports whose link may have changed: a counter fell, leapt or changed source, or it retrained
      */
     public void onDoubts(BitSet doubted, BitSet restarted, BitSet relinked) {
         restarted.stream().mapToObj(fabric.plan()::targetOf).forEach(target -> {

@@ -77,12 +77,12 @@ final class OpenSweep {
             clearOrders.add(new ClearOrder(portId, reading.nearlyFull, narrow, buffer, narrowAt));
             doubted.set(portId);
         }
-        noteDoubts(portId, extended != 0);
+        noteDoubts(portId, narrow, reading.baselined & before.known);
     }
 
-    private void noteDoubts(int portId, boolean hasWideTraffic) {
-        // Wide traffic totals are as good as a signature. Narrow ones are mostly full, and alike on every port.
-        if (!hasWideTraffic && (reading.risen & ERRORS) != 0) {
+    private void noteDoubts(int portId, long narrow, long changedSource) {
+        // Wide traffic totals are as good as a signature, but only for the reply that carries them.
+        if ((reading.risen & ERRORS & narrow) != 0) {
             doubted.set(portId);
         }
         // A fall after our own clear, like a first reading, could as well be a stranger's value.
@@ -92,7 +92,7 @@ final class OpenSweep {
         if (reading.reset != 0) {
             restarted.set(portId);
         }
-        if ((reading.reset | reading.tooFast | (reading.risen & LINK_TRAINING)) != 0) {
+        if ((reading.reset | reading.tooFast | changedSource | (reading.risen & LINK_TRAINING)) != 0) {
             relinked.set(portId);
         }
     }
