@@ -177,6 +177,11 @@
         <version>1.9.3</version>
       </dependency>
       <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer</artifactId>
+        <version>0.30.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.4.1</version>
@@ -277,6 +282,22 @@
   </build>
 
   <profiles>
+    <!-- Maven fetches test libraries even when it skips the tests, as the launcher does, and the fuzzer is large. -->
+    <profile>
+      <id>fuzzer</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- Formatter, linter and nullness checks. Off by default, so that the launcher builds quickly on any JDK. -->
     <profile>
       <id>lint</id>
