@@ -5,7 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.fabtally.agent.query.Measures;
-import org.fabtally.agent.query.TopQuery;
+import org.fabtally.agent.query.top.TopQuery;
 import org.fabtally.model.Counter;
 
 /** What a shell offers for options' values. */

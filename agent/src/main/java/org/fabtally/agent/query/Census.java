@@ -8,7 +8,7 @@ import org.fabtally.model.NodeType;
 import org.fabtally.model.PortState;
 
 /** How much of a fabric there is. Switches, adapters and routers count only while they are seen. */
-record Census(
+public record Census(
         long switches,
         long adapters,
         long routers,
@@ -16,7 +16,7 @@ record Census(
         long linksUp,
         long linksDown,
         long linksNotSeen) {
-    static Census of(Collection<Node> nodes, List<Link> links) {
+    public static Census of(Collection<Node> nodes, List<Link> links) {
         long up = links.stream().filter(Link::isUp).count();
         long down = links.stream().filter(Census::isDown).count();
         return new Census(
@@ -30,7 +30,7 @@ record Census(
     }
 
     /** A cable is down only when an end says so. */
-    static String stateOf(Link link) {
+    public static String stateOf(Link link) {
         if (link.isUp()) {
             return link.a().state() == PortState.INITIALIZING ? PortState.INITIALIZING.label() : "up";
         }
@@ -42,11 +42,11 @@ record Census(
                 .label();
     }
 
-    long nodes() {
+    public long nodes() {
         return switches + adapters + routers;
     }
 
-    String describe() {
+    public String describe() {
         return counted(switches, "switch", "switches") + ", " + counted(adapters, "adapter", "adapters")
                 + (routers == 0 ? "" : ", " + counted(routers, "router", "routers"))
                 + (nodesNotSeen == 0 ? "" : ", " + counted(nodesNotSeen, "node", "nodes") + " not seen")
@@ -55,7 +55,7 @@ record Census(
                 + (linksNotSeen == 0 ? "" : ", %,d not seen".formatted(linksNotSeen));
     }
 
-    static String counted(long count, String one, String many) {
+    public static String counted(long count, String one, String many) {
         return "%,d %s".formatted(count, count == 1 ? one : many);
     }
 

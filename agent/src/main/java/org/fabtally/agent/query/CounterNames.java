@@ -38,7 +38,7 @@ public final class CounterNames {
         return bits;
     }
 
-    static String label(long bits) {
+    public static String label(long bits) {
         return Arrays.stream(FabricKind.values()).anyMatch(fabric -> fabric.errorBits() == bits)
                 ? "errors"
                 : String.join(

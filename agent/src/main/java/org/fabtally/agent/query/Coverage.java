@@ -33,7 +33,7 @@ public record Coverage(TimeRange range, long resolutionMs) {
         answer.note("Covers " + describe(request.zone()) + ".");
     }
 
-    void writeTo(Json json) throws IOException {
+    public void writeTo(Json json) throws IOException {
         json.field("from", Times.utc(range.fromMs()));
         json.field("to", Times.utc(range.toMs()));
         json.field("resolution_ms", resolutionMs);

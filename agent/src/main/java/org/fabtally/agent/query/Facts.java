@@ -9,21 +9,21 @@ import org.fabtally.agent.output.Rows;
 import org.jspecify.annotations.Nullable;
 
 /** A tree of named values, which is nested objects in JSON and a row per dotted name in CSV. */
-final class Facts {
+public final class Facts {
     private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
 
-    Facts put(String name, @Nullable Object value) {
+    public Facts put(String name, @Nullable Object value) {
         values.put(name, value);
         return this;
     }
 
-    Facts branch(String name) {
+    public Facts branch(String name) {
         Facts branch = new Facts();
         values.put(name, branch);
         return branch;
     }
 
-    void writeTo(Json json) throws IOException {
+    public void writeTo(Json json) throws IOException {
         for (var entry : values.entrySet()) {
             if (entry.getValue() instanceof Facts branch) {
                 branch.writeTo(json.object(entry.getKey()));
@@ -40,7 +40,7 @@ final class Facts {
         }
     }
 
-    void writeTo(Rows rows, String prefix) {
+    public void writeTo(Rows rows, String prefix) {
         values.forEach((name, value) -> {
             if (value instanceof Facts branch) {
                 branch.writeTo(rows, prefix + name + ".");

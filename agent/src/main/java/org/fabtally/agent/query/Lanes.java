@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  * @param fabric absent when they were given by number
  * @param shared whether another virtual fabric uses one of them, whose counts are then included
  */
-record Lanes(int vls, @Nullable VirtualFabric fabric, boolean shared) {
+public record Lanes(int vls, @Nullable VirtualFabric fabric, boolean shared) {
 
     /** @param recorded the lanes that have counters */
-    static Optional<Lanes> of(Request request, FabricKind kind, int recorded) {
+    public static Optional<Lanes> of(Request request, FabricKind kind, int recorded) {
         Optional<String> numbers = request.parameters().get("vl");
         Optional<String> name = request.parameters().get("vf");
         if (numbers.isEmpty() && name.isEmpty()) {
@@ -47,7 +47,7 @@ record Lanes(int vls, @Nullable VirtualFabric fabric, boolean shared) {
         return Optional.of(lanes);
     }
 
-    static void requireRecorded(int needed, int recorded) {
+    public static void requireRecorded(int needed, int recorded) {
         if ((needed & ~recorded) != 0) {
             throw new FabtallyException("There are no counters of VL %s. Add it to the agent's setting virtual_lanes."
                     .formatted(list(needed & ~recorded)));
@@ -55,12 +55,12 @@ record Lanes(int vls, @Nullable VirtualFabric fabric, boolean shared) {
     }
 
     /** Such as {@code 0,1}. */
-    static String list(int vls) {
+    public static String list(int vls) {
         return VirtualLanes.in(vls).stream().map(String::valueOf).collect(Collectors.joining(","));
     }
 
     /** Such as {@code virtual fabric storage (VL 1, shared)}. */
-    String describe() {
+    public String describe() {
         return fabric == null
                 ? "VL " + list(vls)
                 : "virtual fabric %s (VL %s%s)"
@@ -68,7 +68,7 @@ record Lanes(int vls, @Nullable VirtualFabric fabric, boolean shared) {
     }
 
     /** Adds nothing for whole ports. */
-    static void writeTo(Json json, @Nullable Lanes lanes) throws IOException {
+    public static void writeTo(Json json, @Nullable Lanes lanes) throws IOException {
         if (lanes != null) {
             json.field("vls", list(lanes.vls))
                     .field("virtual_fabric", lanes.fabric == null ? null : lanes.fabric.name());
@@ -77,13 +77,13 @@ record Lanes(int vls, @Nullable VirtualFabric fabric, boolean shared) {
     }
 
     /** Takes out the ports that are not in the virtual fabric. */
-    BitSet among(BitSet ports, Supplier<Selectors> selectors) {
+    public BitSet among(BitSet ports, Supplier<Selectors> selectors) {
         ports.and(selectors.get().group(groupName()).ports());
         return ports;
     }
 
     /** The group of the ports that have these lanes. */
-    String groupName() {
+    public String groupName() {
         return fabric == null || fabric.equals(VirtualFabric.MANAGEMENT) ? "All" : fabric.groupName();
     }
 

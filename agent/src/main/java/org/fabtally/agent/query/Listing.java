@@ -10,11 +10,11 @@ import org.fabtally.agent.output.Text;
 import org.fabtally.agent.text.Times;
 
 /** Opens an answer whose table has the same columns as its JSON and CSV, or is a tree of facts. */
-final class Listing {
+public final class Listing {
     private Listing() {}
 
     /** A column whose name begins with {@code >} is aligned to the right in a table. */
-    static Rows open(Request request, Answer answer, String title, String... columns) throws IOException {
+    public static Rows open(Request request, Answer answer, String title, String... columns) throws IOException {
         Format format = Output.format(request);
         if (format != Format.TABLE) {
             return Output.rows(
@@ -30,7 +30,7 @@ final class Listing {
     }
 
     /** States the subject's range too. */
-    static Rows open(Subject subject, Answer answer, String title, String... columns) throws IOException {
+    public static Rows open(Subject subject, Answer answer, String title, String... columns) throws IOException {
         if (Output.format(subject.request()) != Format.TABLE) {
             subject.coverage().announce(subject.request(), answer);
         }
@@ -38,7 +38,7 @@ final class Listing {
     }
 
     /** As JSON or CSV. */
-    static void write(Facts facts, Format format, Answer answer) throws IOException {
+    public static void write(Facts facts, Format format, Answer answer) throws IOException {
         if (format == Format.JSON) {
             Json json = Output.json(answer).object();
             facts.writeTo(json);
@@ -51,7 +51,7 @@ final class Listing {
     }
 
     /** The facts that say which image an answer is for. */
-    static Facts about(Subject subject) {
+    public static Facts about(Subject subject) {
         var frozen = subject.frozen();
         return new Facts()
                 .put("image", subject.sweepId())

@@ -39,12 +39,12 @@ public final class Measures {
         return names;
     }
 
-    static String fold(String name) {
+    public static String fold(String name) {
         return name.strip().toLowerCase(Locale.ROOT).replaceAll("[ -]", "_").replace("utilisation", "utilization");
     }
 
     /** @param alsoKnown other names to offer for a misspelt one */
-    static Measure named(String text, Request request, List<String> alsoKnown) {
+    public static Measure named(String text, Request request, List<String> alsoKnown) {
         String name = fold(text);
         for (Traffic traffic : Traffic.values()) {
             if (traffic.label().equals(name)) {
@@ -95,7 +95,7 @@ public final class Measures {
     }
 
     /** "And" binds tighter than "or". */
-    static Condition condition(Request request) {
+    public static Condition condition(Request request) {
         List<String> given = request.parameters().all("where");
         if (given.isEmpty()) {
             return Condition.NONE;
@@ -117,11 +117,11 @@ public final class Measures {
     }
 
     /** For JSON and CSV: absent where there is no source. */
-    static @Nullable Double plain(double value) {
+    public static @Nullable Double plain(double value) {
         return Double.isFinite(value) ? Double.valueOf(Rates.rounded(value)) : null;
     }
 
-    static @Nullable String shown(Measure.Unit unit, @Nullable Number value) {
+    public static @Nullable String shown(Measure.Unit unit, @Nullable Number value) {
         if (value == null || !Double.isFinite(value.doubleValue())) {
             return null;
         }

@@ -14,23 +14,23 @@ import org.fabtally.model.Topology;
 import org.jspecify.annotations.Nullable;
 
 /** How answers name and order ports. */
-final class Ports {
+public final class Ports {
     private static final Pattern DIGITS = Pattern.compile("\\d+");
 
     private Ports() {}
 
     /** In the form that a selector takes: {@code leaf1:7}. */
-    static String label(Topology topology, PortKey port) {
+    public static String label(Topology topology, PortKey port) {
         return topology.nameOf(port.guid()) + ":" + port.number();
     }
 
-    static @Nullable String peerLabel(Topology topology, int id) {
+    public static @Nullable String peerLabel(Topology topology, int id) {
         PortKey peer = topology.port(id).peer();
         return peer == null ? null : label(topology, peer);
     }
 
     /** The link's, in bytes: the smaller of its ends'. Absent where it is not known. */
-    static @Nullable Integer mtuOf(Topology topology, int id) {
+    public static @Nullable Integer mtuOf(Topology topology, int id) {
         int peerId = topology.peerIdOf(id);
         int own = topology.port(id).mtu();
         int far = peerId == Topology.NO_PORT ? 0 : topology.port(peerId).mtu();
@@ -38,16 +38,16 @@ final class Ports {
         return mtu == 0 ? null : mtu;
     }
 
-    static @Nullable String guidOf(@Nullable PortKey port) {
+    public static @Nullable String guidOf(@Nullable PortKey port) {
         return port == null ? null : Guids.format(port.guid());
     }
 
-    static @Nullable Integer numberOf(@Nullable PortKey port) {
+    public static @Nullable Integer numberOf(@Nullable PortKey port) {
         return port == null ? null : port.number();
     }
 
     /** By name as a person counts, so that cn9 comes before cn10; then by GUID. */
-    static List<Node> nodesInOrder(Topology topology, BitSet ports) {
+    public static List<Node> nodesInOrder(Topology topology, BitSet ports) {
         record Keyed(String key, Node node) {}
         return topology.nodes().stream()
                 .filter(node -> Arrays.stream(topology.portIdsOf(node.guid())).anyMatch(ports::get))
@@ -59,7 +59,7 @@ final class Ports {
     }
 
     /** Those of the ports that the topology has, by node and then by number. */
-    static int[] inOrder(Topology topology, BitSet ports) {
+    public static int[] inOrder(Topology topology, BitSet ports) {
         return nodesInOrder(topology, ports).stream()
                 .flatMapToInt(node -> Arrays.stream(topology.portIdsOf(node.guid())))
                 .filter(ports::get)
@@ -67,7 +67,7 @@ final class Ports {
     }
 
     /** By kind, with the built-in ones as they are given and the others by name. */
-    static List<Group> groupsInOrder(List<Group> groups) {
+    public static List<Group> groupsInOrder(List<Group> groups) {
         return groups.stream()
                 .sorted(Comparator.comparing(Group::kind)
                         .thenComparing(group -> group.kind() == Group.Kind.USER || group.kind() == Group.Kind.UPLINKS

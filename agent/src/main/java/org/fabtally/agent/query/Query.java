@@ -7,8 +7,8 @@ import org.fabtally.agent.api.Answer;
 /** One question that a history can answer. It runs alike inside the agent and in a command's own process. */
 public interface Query {
     /** What it takes besides {@code zone} and {@code width}. Anything else is refused. */
-    Set<String> parameters();
+    public Set<String> parameters();
 
     /** Throwing, even midway, marks the answer as failed. */
-    void answer(Request request, Answer answer) throws IOException;
+    public void answer(Request request, Answer answer) throws IOException;
 }

@@ -9,11 +9,11 @@ import org.fabtally.model.history.Readings;
 import org.jspecify.annotations.Nullable;
 
 /** Increases over time, for output. */
-final class Rates {
+public final class Rates {
     private Rates() {}
 
     /** Absent for a counter that the port lacks, and for the increase of a baseline. A gauge gives its level. */
-    static @Nullable Number valueOf(Values values, Readings row, Counter counter) {
+    public static @Nullable Number valueOf(Values values, Readings row, Counter counter) {
         if (counter.isGauge() && row.has(counter)) {
             return row.total(counter);
         }
@@ -28,12 +28,12 @@ final class Rates {
     }
 
     /** Absent when no time passed. */
-    static @Nullable Double perSecond(long unsignedIncrease, long elapsedMs) {
+    public static @Nullable Double perSecond(long unsignedIncrease, long elapsedMs) {
         return elapsedMs <= 0 ? null : rounded(Units.unsigned(unsignedIncrease).doubleValue() * 1000 / elapsedMs);
     }
 
     /** Drops the noise of binary fractions, yet never turns a small rate into zero. */
-    static double rounded(double value) {
+    public static double rounded(double value) {
         return value >= 1000
                 ? Math.rint(value * 1000) / 1000
                 : BigDecimal.valueOf(value).round(new MathContext(6)).doubleValue();

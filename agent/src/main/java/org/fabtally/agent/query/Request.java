@@ -90,7 +90,7 @@ public final class Request {
      * The part of a range whose readings' increases add up to the range's. A reading at its very start ends the range
      * before, so it is left out, unless it is the oldest or all that is asked for.
      */
-    TimeRange summable(TimeRange range) {
+    public TimeRange summable(TimeRange range) {
         long oldestMs = history().extent().map(TimeRange::fromMs).orElse(Long.MAX_VALUE);
         return range.fromMs() > oldestMs && range.lengthMs() > 0
                 ? new TimeRange(range.fromMs() + 1, range.toMs())
@@ -128,7 +128,7 @@ public final class Request {
         return source.settings().get().groups();
     }
 
-    BitSet ports(Selectors selectors) {
+    public BitSet ports(Selectors selectors) {
         Selection selection = selectors.select(parameters.all("select"));
         List<String> unmatched = selection.unmatched();
         if (!unmatched.isEmpty()) {

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param frozen present when the image is that freeze's copy
  * @param lanes present when the image has their counters in place of the ports'
  */
-record Subject(
+public record Subject(
         Request request,
         Image image,
         @Nullable Freeze frozen,
@@ -39,47 +39,47 @@ record Subject(
     private static final List<String> OF_A_RANGE = List.of("from", "to");
     private static final int MOST_OFFSET = 100_000;
 
-    static Set<String> parametersAnd(String... more) {
+    public static Set<String> parametersAnd(String... more) {
         return Stream.of(OF_ONE_SWEEP, OF_A_RANGE, List.of(more))
                 .flatMap(List::stream)
                 .collect(Collectors.toSet());
     }
 
     /** By default the last hour. */
-    static Subject orLastHour(Request request) {
+    public static Subject orLastHour(Request request) {
         return of(request, names(request, OF_ONE_SWEEP));
     }
 
     /** By default the newest sweep. */
-    static Subject orNewest(Request request) {
+    public static Subject orNewest(Request request) {
         return of(request, !names(request, OF_A_RANGE) || names(request, OF_ONE_SWEEP));
     }
 
-    static boolean names(Request request, List<String> parameters) {
+    public static boolean names(Request request, List<String> parameters) {
         return parameters.stream().anyMatch(request.parameters().names()::contains);
     }
 
-    static Freezer freezer(Request request, Consumer<String> warning) {
+    public static Freezer freezer(Request request, Consumer<String> warning) {
         Source source = request.source();
         return new Freezer(
                 source.shelf(), AnalysisSettings.freezeLimits(source.settings().get(), warning), source.clock());
     }
 
     /** The number in an id such as {@code f7}. */
-    static OptionalLong frozenNumber(String id) {
+    public static OptionalLong frozenNumber(String id) {
         return id.strip().matches("[fF]\\d{1,18}")
                 ? OptionalLong.of(Long.parseLong(id.strip().substring(1)))
                 : OptionalLong.empty();
     }
 
-    Selectors selectors() {
+    public Selectors selectors() {
         return frozen != null
                 ? Selectors.in(image.wiring().topology(), request::groups)
                 : Selectors.over(request.history(), image.range(), request::groups);
     }
 
     /** Those that {@code select} names and the image has; by default all. */
-    BitSet ports() {
+    public BitSet ports() {
         int known = image.wiring().topology().portCount();
         if (request.parameters().all("select").isEmpty()) {
             BitSet all = new BitSet();
@@ -93,12 +93,12 @@ record Subject(
         return lanes == null ? ports : lanes.among(ports, this::selectors);
     }
 
-    Coverage coverage() {
+    public Coverage coverage() {
         return new Coverage(image.range(), image.resolutionMs());
     }
 
     /** Such as "image 41, 2026-03-01 13:59:50 to 2026-03-01 14:00:00 UTC, at full resolution". */
-    String describe() {
+    public String describe() {
         Long id = sweepId();
         return (lanes == null ? "" : lanes.describe() + ", ")
                 + (frozen == null ? "" : "frozen " + frozen.id() + ", ")
@@ -108,7 +108,7 @@ record Subject(
 
     /** Absent for a longer range. */
     @Nullable
-    Long sweepId() {
+    public Long sweepId() {
         return image.isOneSweep() ? image.lastSweep().map(SweepInfo::id).orElse(null) : null;
     }
 

@@ -1,0 +1,123 @@
+package org.fabtally.agent.query.findings;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.fabtally.agent.api.Answer;
+import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.query.Format;
+import org.fabtally.agent.query.Output;
+import org.fabtally.agent.query.Query;
+import org.fabtally.agent.query.Request;
+import org.fabtally.agent.text.Durations;
+import org.fabtally.agent.text.Times;
+import org.fabtally.agent.text.UsageException;
+import org.fabtally.analysis.mark.Mark;
+import org.fabtally.analysis.mark.Marks;
+import org.fabtally.model.PortKey;
+import org.fabtally.model.Topology;
+import org.fabtally.model.history.TimeRange;
+
+/** Makes a mark, or undoes one. */
+public final class MarkQuery implements Query {
+    private static final int TEXT_CHARACTERS_MAX = 1000;
+
+    @Override
+    public Set<String> parameters() {
+        return Set.of("type", "select", "at", "until", "by", "reason", "undo", "format");
+    }
+
+    @Override
+    public void answer(Request request, Answer answer) throws IOException {
+        Format format = Output.format(request);
+        Marks marks = new Marks(request.source().shelf());
+        Mark mark = request.parameters().get("undo").isPresent()
+                ? marks.undo(request.number("undo", 0, 1, Integer.MAX_VALUE), request.nowMs(), text(request, "by"))
+                : add(request, marks);
+        if (format == Format.TABLE) {
+            Output.text(answer).line(confirmation(request, mark));
+        } else {
+            MarksQuery.write(List.of(mark), request, format, answer);
+        }
+    }
+
+    private static Mark add(Request request, Marks marks) {
+        Parameters parameters = request.parameters();
+        Mark.Type type = Request.choice("type", parameters.get("type").orElse(""), Mark.Type.class);
+        List<String> selectors = parameters.all("select");
+        if (selectors.isEmpty()) {
+            throw new UsageException(
+                    "Say which ports, as in 'fabtally mark %s leaf1:7'. For all of them, write group:All."
+                            .formatted(type.label()));
+        }
+        long timeMs = request.at().orElse(request.nowMs());
+        if (type == Mark.Type.REPAIRED && timeMs > request.nowMs()) {
+            throw new UsageException("--at is in the future. Mark the repair once it is done.");
+        }
+        long untilMs = until(request, type, timeMs);
+        Topology topology = request.history().topology();
+        Set<PortKey> ports = new HashSet<>();
+        request.ports(new TimeRange(request.nowMs(), request.nowMs())).stream().forEach(id -> {
+            ports.add(topology.port(id).key());
+            if (topology.peerIdOf(id) != Topology.NO_PORT) {
+                ports.add(topology.port(topology.peerIdOf(id)).key());
+            }
+        });
+        return marks.add(type, selectors, ports, timeMs, untilMs, text(request, "by"), text(request, "reason"));
+    }
+
+    /** A time, or a length of time from the mark's start. */
+    private static long until(Request request, Mark.Type type, long timeMs) {
+        Optional<String> text = request.parameters().get("until");
+        if (text.isEmpty() && type == Mark.Type.MAINTENANCE) {
+            throw new UsageException(
+                    "Maintenance needs an end, so that it cannot be forgotten. Add --until, with a time"
+                            + " or a length such as 4h.");
+        }
+        if (text.isEmpty()) {
+            return Mark.NEVER;
+        }
+        if (type == Mark.Type.REPAIRED) {
+            throw new UsageException("A repair has no end. Leave --until out.");
+        }
+        long untilMs = Durations.parse(text.get().replaceFirst("(?i)^(now)?\\+", ""))
+                .map(Duration::toMillis)
+                .map(lengthMs -> timeMs + lengthMs)
+                .orElseGet(() -> Times.parse("--until", text.get(), Times.Day.END, request.zone(), request.nowMs()));
+        if (untilMs <= timeMs) {
+            throw new UsageException("--until is %s, which is not after the mark's start. Give a later time."
+                    .formatted(Times.localWithZone(untilMs, request.zone())));
+        }
+        return untilMs;
+    }
+
+    private static String text(Request request, String name) {
+        String text = request.parameters().get(name).orElse("").strip();
+        if (text.length() > TEXT_CHARACTERS_MAX) {
+            throw new UsageException(
+                    "--%s is longer than %,d characters. Shorten it.".formatted(name, TEXT_CHARACTERS_MAX));
+        }
+        return text.isEmpty() && name.equals("by") ? "unknown" : text;
+    }
+
+    private static String confirmation(Request request, Mark mark) {
+        String ports = String.join(" ", mark.selectors());
+        if (mark.isUndone()) {
+            return "Mark %d (%s %s) is undone.".formatted(mark.id(), mark.type().label(), ports);
+        }
+        String until = mark.untilMs() == Mark.NEVER
+                ? "until 'fabtally mark undo " + mark.id() + "'"
+                : "until " + Times.localWithZone(mark.untilMs(), request.zone());
+        return "Mark " + mark.id() + ": "
+                + switch (mark.type()) {
+                    case REPAIRED ->
+                        "checks of %s count from %s."
+                                .formatted(ports, Times.localWithZone(mark.timeMs(), request.zone()));
+                    case MAINTENANCE -> "findings on %s are silent %s. Recording goes on.".formatted(ports, until);
+                    case DOWN -> "%s may be down %s.".formatted(ports, until);
+                };
+    }
+}

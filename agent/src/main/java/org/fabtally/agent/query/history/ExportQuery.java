@@ -1,0 +1,52 @@
+package org.fabtally.agent.query.history;
+
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.Set;
+import org.fabtally.agent.api.Answer;
+import org.fabtally.agent.export.Columns;
+import org.fabtally.agent.export.Export;
+import org.fabtally.agent.export.ExportFormat;
+import org.fabtally.agent.export.Values;
+import org.fabtally.agent.query.Coverage;
+import org.fabtally.agent.query.Query;
+import org.fabtally.agent.query.Request;
+import org.fabtally.model.FabricKind;
+import org.fabtally.model.history.TimeRange;
+
+/** A row per port and reading, for a program. */
+public final class ExportQuery implements Query {
+    @Override
+    public Set<String> parameters() {
+        return Set.of("from", "to", "select", "counter", "vl", "step", "values", "format");
+    }
+
+    @Override
+    public void answer(Request request, Answer answer) throws IOException {
+        ExportFormat format = request.choice("format", ExportFormat.JSON);
+        Values values = request.choice("values", Values.TOTAL);
+        FabricKind fabric = request.history().topology().fabric();
+        long counters = request.counters(fabric.columnBits());
+        int vls = RecordedLanes.several(
+                request, request.parameters().all("counter").isEmpty());
+        Columns columns = new Columns(counters, vls, counters & fabric.vlCounterBits(), values);
+        TimeRange range = request.rangeOrEverything();
+        long stepMs = request.stepMs();
+        BitSet ports = request.ports(range);
+        TimeRange extent = request.history().extent().orElse(range);
+        long startMs = Math.max(range.fromMs(), extent.fromMs());
+        long lengthMs = Math.min(range.toMs(), extent.toMs()) - startMs;
+        TimeRange read = values == Values.DELTA ? request.summable(range) : range;
+        try (Export export = new Export(request.history(), read, stepMs, ports, columns)) {
+            new Coverage(range, export.resolutionMs()).announce(request, answer);
+            long rows = export.writeTo(
+                    answer.body(format.contentType()),
+                    format,
+                    request.zone(),
+                    timeMs -> answer.progress(Math.max(0, timeMs - startMs), lengthMs));
+            if (rows == 0) {
+                answer.note("No readings in this range. " + Coverage.whatIsStored(request));
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package org.fabtally.agent.query.upkeep;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.fabtally.agent.api.Answer;
+import org.fabtally.agent.output.Json;
+import org.fabtally.agent.output.Rows;
+import org.fabtally.agent.output.Text;
+import org.fabtally.agent.output.Units;
+import org.fabtally.agent.query.Format;
+import org.fabtally.agent.query.Output;
+import org.fabtally.agent.query.Query;
+import org.fabtally.agent.query.Request;
+import org.fabtally.agent.text.Spelling;
+import org.fabtally.agent.text.Times;
+import org.fabtally.agent.text.UsageException;
+import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.Store;
+
+/** Copies the history into another directory of the host that holds it. */
+public final class BackupQuery implements Query {
+    @Override
+    public Set<String> parameters() {
+        return Set.of("directory", "format");
+    }
+
+    @Override
+    public void answer(Request request, Answer answer) throws IOException {
+        Format format = Output.format(request);
+        Path target = target(request.parameters().get("directory").orElse(""));
+        request.source().store().backup(target);
+        // The figures come from the copy itself, which also proves that it opens.
+        try (Store copy = Store.openReadOnly(target)) {
+            long sizeBytes = copy.status().sizeBytes();
+            Optional<TimeRange> extent = copy.extent();
+            String from = extent.map(range -> Times.utc(range.fromMs())).orElse(null);
+            String to = extent.map(range -> Times.utc(range.toMs())).orElse(null);
+            switch (format) {
+                case TABLE -> {
+                    Text text = Output.text(answer);
+                    text.line("Copied %s to %s.".formatted(Units.scaled((double) sizeBytes, "B"), target));
+                    text.line(extent.map(range -> "It holds readings from %s to %s."
+                                    .formatted(
+                                            Times.local(range.fromMs(), request.zone()),
+                                            Times.localWithZone(range.toMs(), request.zone())))
+                            .orElse("It holds no sweep yet."));
+                }
+                case JSON -> {
+                    Json json = Output.json(answer).object().field("directory", target);
+                    json.field("size_bytes", sizeBytes)
+                            .field("from", from)
+                            .field("to", to)
+                            .finish();
+                }
+                case CSV -> {
+                    Rows rows = Output.csv(answer, List.of("directory", "size_bytes", "from", "to"));
+                    rows.add(target, sizeBytes, from, to);
+                    rows.finish();
+                }
+            }
+        }
+    }
+
+    /** An agent does not share its client's working directory. */
+    private static Path target(String text) {
+        if (!text.startsWith("/") || text.indexOf('\0') >= 0) {
+            throw new UsageException(
+                    "The backup's directory cannot be %s. Give its full path.".formatted(Spelling.quote(text)));
+        }
+        return Path.of(text);
+    }
+}
