@@ -214,6 +214,15 @@ class PageTest {
     }
 
     @Test
+    void aRankingHasAColumnOfDetailsOnlyWhenThereAreAny() {
+        browser.go("#/rankings?by=integrity&from=-1d");
+        assertThat(browser.texts("th:not([hidden])")).contains("Detail");
+
+        browser.go("#/rankings?by=utilization&from=-10m");
+        assertThat(browser.texts("th:not([hidden])")).contains("Port").doesNotContain("Detail");
+    }
+
+    @Test
     void listsSortAndOfferTheAgentsMeasures() {
         browser.go("#/rankings?by=symbol_error&from=-1d");
         List<String> ranks = browser.texts("td:first-child");

@@ -39,7 +39,7 @@ const COLUMNS = {
     cell: ({ unit, ends: [, far] }) => shown(unit, far?.value ?? null, far),
   },
   link: { title: "Link", class: "apart", key: (row) => row.link_rate, cell: (row) => row.link_rate ?? ABSENT },
-  notes: { title: "Detail", class: "notes muted", cell: notes },
+  notes: { title: "Detail", class: "notes muted", optional: true, cell: notes },
 };
 
 /** @param {{narrow?: boolean}} [options] */

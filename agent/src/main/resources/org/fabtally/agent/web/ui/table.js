@@ -9,6 +9,7 @@ import { button, fill, h } from "./dom.js";
  * @property {string} title
  * @property {(row: Row) => Child | Child[]} cell
  * @property {(row: Row) => string | number | null} [key] what it sorts by; rows without one come last
+ * @property {boolean} [optional] hidden while no row has anything in it
  * @property {string} [class] "number" aligns to the right, and sorts the highest first
  */
 
@@ -56,8 +57,12 @@ export function table(columns, page = 50) {
   function draw() {
     const key = sortedBy?.key;
     const ordered = key ? rows.toSorted((a, b) => compare(key(a), key(b), sign)) : rows;
+    const shown = columns.filter((column) => !column.optional || rows.some((row) => column.cell(row) !== ""));
+    heads.forEach((head, i) => {
+      head.hidden = !shown.includes(columns[i]);
+    });
     const line = (/** @type {Row} */ row) =>
-      h("tr", "", ...columns.map((column) => h("td", column.class ?? "", column.cell(row))));
+      h("tr", "", ...shown.map((column) => h("td", column.class ?? "", column.cell(row))));
     fill(body, ordered.slice(0, limit).map(line));
     more.hidden = rows.length <= limit;
     more.textContent = `Show more (${grouped(rows.length - limit)} left)`;
