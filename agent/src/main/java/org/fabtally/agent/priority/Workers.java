@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -13,18 +14,20 @@ public final class Workers {
 
     /** @param courtesy absent for the agent's own priority */
     public static ScheduledExecutorService one(String name, @Nullable Courtesy courtesy) {
-        return Executors.newSingleThreadScheduledExecutor(work -> {
-            Thread thread = new Thread(
-                    () -> {
-                        if (courtesy != null) {
-                            courtesy.adopt();
-                        }
-                        work.run();
-                    },
-                    name);
+        return Executors.newSingleThreadScheduledExecutor(work -> daemons(name).newThread(() -> {
+            if (courtesy != null) {
+                courtesy.adopt();
+            }
+            work.run();
+        }));
+    }
+
+    public static ThreadFactory daemons(String name) {
+        return work -> {
+            Thread thread = new Thread(work, name);
             thread.setDaemon(true);
             return thread;
-        });
+        };
     }
 
     /** Returns once what was handed to it is done. */

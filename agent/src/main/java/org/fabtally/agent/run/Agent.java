@@ -1,26 +1,23 @@
 package org.fabtally.agent.run;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.fabtally.agent.collect.Collector;
 import org.fabtally.agent.collect.CollectorSettings;
+import org.fabtally.agent.collect.CollectorStatus;
+import org.fabtally.agent.collect.election.Election;
 import org.fabtally.agent.logging.Logging;
 import org.fabtally.agent.priority.Courtesy;
-import org.fabtally.agent.query.CheckSetup;
 import org.fabtally.agent.reload.LiveSettings;
 import org.fabtally.agent.select.GroupCheck;
 import org.fabtally.agent.settings.Configuration;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
-import org.fabtally.model.FabtallyException;
-import org.fabtally.model.history.TimeRange;
 import org.fabtally.model.text.UserText;
 import org.fabtally.storage.Store;
 import org.fabtally.storage.StoreSettings;
@@ -67,11 +64,10 @@ public final class Agent {
 
     private static void checkServing(Settings settings) {
         Publishing.check(settings);
-        CheckSetup.thresholds(settings);
-        CheckSetup.cables(settings);
-        Group.check(settings);
+        Listening.check(settings);
+        Partners.check(settings);
         GroupCheck.require(settings.groups());
-        Vigil.check(settings);
+        Alerting.check(settings);
     }
 
     /** Reads the settings again, and logs what came of that. Any thread. */
@@ -98,7 +94,7 @@ public final class Agent {
         // A start that is bound to fail must not leave an empty history behind.
         boolean isNew = Directories.isAbsentOrEmpty(directory);
         if (isNew) {
-            Service.tryAddress(settings);
+            Listening.tryAddress(settings);
         }
         try (Logging logging = startLogging()) {
             Configuration.tellAdoptions(settings, LOG::info, LOG::warn);
@@ -107,46 +103,35 @@ public final class Agent {
                     Service service = new Service(live, store, logging::linesDropped)) {
                 LOG.info("Recording into {}", directory);
                 Courtesy.UPKEEP.imposeOnCompiler();
-                service.listen(settings);
-                Optional<Long> newestAtStart = store.extent().map(TimeRange::toMs);
-                try (Collector collector = Collector.start(
-                        collecting,
-                        source,
-                        service.recorder(),
-                        store.shelf(),
-                        sweeps,
-                        service.group.map(Group::election).orElse(null))) {
-                    service.group.ifPresent(group -> group.start(collector));
-                    service.watch(collector::status, collector::details);
-                    service.steerWith(collector.controls());
-                    CompletableFuture<Object> end = CompletableFuture.anyOf(
-                            stop, CompletableFuture.runAsync(collector::awaitEnd, aside("await-end")));
+                service.listen();
+                Origin origin = new Origin(directory, store, provenance);
+                Election election = service.partners.map(Partners::election).orElse(null);
+                try (Collector collector =
+                        Collector.start(collecting, source, service.recorder(), store.shelf(), sweeps, election)) {
+                    service.partners.ifPresent(partners -> partners.start(collector));
+                    service.watch(collector);
                     whenServing.run();
-                    LostSweeps lostSweeps = new LostSweeps(LOG::warn);
-                    boolean noted = false;
-                    boolean ended;
-                    do {
-                        ended = awaitASecond(end);
-                        service.checkStorage();
-                        lostSweeps.look(collector.status().counts(), System.nanoTime());
-                        LocalPort port = collector.status().localPort();
-                        // Not before a sweep is stored: a port on the wrong fabric must not be remembered.
-                        if (!noted
-                                && port != null
-                                && !store.extent().map(TimeRange::toMs).equals(newestAtStart)) {
-                            provenance.noteIn(directory);
-                            if (remembersPort) {
-                                LastPort.remember(directory, port);
-                            }
-                            noted = true;
-                        }
-                    } while (!ended);
+                    superviseUntilTheEnd(collector, service, port -> origin.noteOnceStored(port, remembersPort));
                 }
             }
             LOG.info("Stopped");
         } catch (CancellationException e) {
             LOG.warn("Stopped before {} could be opened", directory);
         }
+    }
+
+    private void superviseUntilTheEnd(Collector collector, Service service, Consumer<LocalPort> portInUse) {
+        CompletableFuture<Object> end = CompletableFuture.anyOf(
+                stop, CompletableFuture.runAsync(collector::awaitEnd, Waiting.aside("await-end")));
+        LostSweeps lostSweeps = new LostSweeps(LOG::warn);
+        boolean ended;
+        do {
+            ended = awaitASecond(end);
+            service.checkStorage();
+            CollectorStatus status = collector.status();
+            lostSweeps.look(status.counts(), System.nanoTime());
+            Optional.ofNullable(status.localPort()).ifPresent(portInUse);
+        } while (!ended);
     }
 
     /**
@@ -161,7 +146,7 @@ public final class Agent {
                     Courtesy.UPKEEP.adopt();
                     return Store.open(settings.dataDirectory(), limits);
                 },
-                aside("open-store"));
+                Waiting.aside("open-store"));
         while (!awaitASecond(opening)) {
             if (stop.isDone()) {
                 var unused = opening.thenAccept(Store::close);
@@ -181,28 +166,12 @@ public final class Agent {
         return logging;
     }
 
-    static Executor aside(String threadName) {
-        return task -> {
-            Thread thread = new Thread(task, threadName);
-            thread.setDaemon(true);
-            thread.start();
-        };
-    }
-
     private static boolean awaitASecond(CompletableFuture<?> end) {
         try {
-            end.get(1, TimeUnit.SECONDS);
-            return true;
-        } catch (TimeoutException e) {
-            return false;
+            return Waiting.hasEnded(end, Duration.ofSeconds(1));
         } catch (InterruptedException e) {
             // The flag stays cleared: it would make the store's last writes fail.
             return true;
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof FabtallyException fault) {
-                throw fault;
-            }
-            throw new IllegalStateException("the agent failed", e.getCause());
         }
     }
 }

@@ -38,7 +38,7 @@ import org.fabtally.model.FabtallyException;
 import org.fabtally.storage.Store;
 
 /** Joins an agent to its master or standbys: their messages go over the API, under its control token. */
-final class Group {
+final class Partners {
     static final String PATH = Frames.API_PATH + "peer";
 
     private static final String PARAMETER = "message";
@@ -50,7 +50,7 @@ final class Group {
     private volatile Map<Long, RemoteClient> clients = Map.of();
     private volatile Agreement agreement = Agreement.of(Map.of());
 
-    private Group(HaSettings ha, LiveSettings settings, Store store) {
+    private Partners(HaSettings ha, LiveSettings settings, Store store) {
         this.ha = ha;
         member = new Member(ha.election(), ha.urls(), () -> agreement, store, ha.dropLimit(), Clock.SYSTEM);
         // A reload can bring a new token, or new values for what must agree.
@@ -64,8 +64,8 @@ final class Group {
     }
 
     /** Empty for an agent that runs alone. */
-    static Optional<Group> of(LiveSettings settings, Store store) {
-        return HaSettings.of(settings.get()).map(ha -> new Group(ha, settings, store));
+    static Optional<Partners> of(LiveSettings settings, Store store) {
+        return HaSettings.of(settings.get()).map(ha -> new Partners(ha, settings, store));
     }
 
     /** Throws what a start would. */
@@ -102,10 +102,10 @@ final class Group {
     }
 
     /** A peer that gave up on an answer may ask again while that is still being made. */
-    static Mount mount(Optional<Group> group) {
+    static Mount mount(Optional<Partners> partners) {
         return Mount.at(
                         PATH,
-                        (call, reply) -> group.orElseThrow(() ->
+                        (call, reply) -> partners.orElseThrow(() ->
                                         new Refusal(409, "It runs alone. Give it the same ha.agents, and restart it."))
                                 .serve(call, reply))
                 .takes(Set.of(PARAMETER))

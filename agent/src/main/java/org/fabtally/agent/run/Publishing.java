@@ -1,8 +1,5 @@
 package org.fabtally.agent.run;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import org.fabtally.agent.collect.election.Role;
@@ -23,18 +20,18 @@ import org.fabtally.storage.StoreStatus;
 /** A running agent as Prometheus sees it: {@code /metrics} and remote write. */
 final class Publishing implements AutoCloseable {
     private final Source source;
-    private final Vigil vigil;
+    private final Alerting alerting;
     private final Exposition exposition;
     private final Optional<RemoteWriter> writer;
     private volatile Optional<StoreStatus> storage = Optional.empty();
 
     /** Asks the source's agent nothing until {@link #start}. */
-    Publishing(Source source, Vigil vigil) {
-        this.vigil = vigil;
+    Publishing(Source source, Alerting alerting) {
+        this.alerting = alerting;
         this.source = source;
         exposition = new Exposition(source.history(), source.settings(), this::live, this::writeHealth);
         writer = WriteSettings.of(source.settings().get())
-                .map(chosen -> new RemoteWriter(chosen, source.history(), source.shelf(), exposition, hostName()));
+                .map(chosen -> new RemoteWriter(chosen, source.history(), source.shelf(), exposition, ThisHost.name()));
     }
 
     /** Throws what a start would for these settings. */
@@ -72,20 +69,12 @@ final class Publishing implements AutoCloseable {
                 agent.hardware().map(HardwareValues::sweep),
                 storage,
                 agent.details(),
-                vigil.findings(),
+                alerting.findings(),
                 agent.logLinesDropped());
     }
 
     private void writeHealth(Sink sink) {
-        AlertSeries.write(vigil.alerts().deliveries(), sink);
+        AlertSeries.write(alerting.alerts().deliveries(), sink);
         writer.ifPresent(running -> running.writeHealth(sink));
-    }
-
-    private static String hostName() {
-        try {
-            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-        } catch (IOException e) {
-            return "localhost";
-        }
     }
 }

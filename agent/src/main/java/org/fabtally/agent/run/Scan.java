@@ -4,9 +4,6 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.fabtally.agent.collect.Collector;
 import org.fabtally.agent.collect.CollectorSettings;
 import org.fabtally.agent.collect.CollectorStatus;
@@ -26,7 +23,7 @@ public record Scan(History history, DetailBook details, Sweep lastSweep, long di
     /** An agent waits for its fabric for ever. Someone is waiting for a scan. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private static final long LOOK_EVERY_MS = 100;
+    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
 
     public static Scan take(Settings settings, long sweeps) {
         CollectorSettings collecting = Configuration.collector(settings);
@@ -46,7 +43,7 @@ public record Scan(History history, DetailBook details, Sweep lastSweep, long di
     }
 
     private static void await(Collector collector) {
-        CompletableFuture<Void> end = CompletableFuture.runAsync(collector::awaitEnd, Agent.aside("await-end"));
+        CompletableFuture<Void> end = CompletableFuture.runAsync(collector::awaitEnd, Waiting.aside("await-end"));
         long clearNanos = System.nanoTime();
         while (!hasEnded(end)) {
             CollectorStatus status = collector.status();
@@ -61,15 +58,10 @@ public record Scan(History history, DetailBook details, Sweep lastSweep, long di
 
     private static boolean hasEnded(CompletableFuture<Void> end) {
         try {
-            end.get(LOOK_EVERY_MS, TimeUnit.MILLISECONDS);
-            return true;
-        } catch (TimeoutException e) {
-            return false;
+            return Waiting.hasEnded(end, BETWEEN_LOOKS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new FabtallyException("The scan was interrupted.", e);
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof FabtallyException fault ? fault : new IllegalStateException(e.getCause());
         }
     }
 }

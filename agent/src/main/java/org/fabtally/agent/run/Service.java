@@ -1,36 +1,32 @@
 package org.fabtally.agent.run;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.fabtally.agent.collect.Collector;
 import org.fabtally.agent.collect.CollectorStatus;
 import org.fabtally.agent.collect.Controls;
+import org.fabtally.agent.collect.NodeNames;
 import org.fabtally.agent.collect.tally.HardwareValues;
 import org.fabtally.agent.http.Api;
 import org.fabtally.agent.http.HttpServer;
+import org.fabtally.agent.openapi.OpenApi;
 import org.fabtally.agent.perfmgr.SweepLog;
 import org.fabtally.agent.query.Source;
 import org.fabtally.agent.reload.LiveSettings;
 import org.fabtally.agent.service.Endpoints;
 import org.fabtally.agent.settings.AnalysisSettings;
-import org.fabtally.agent.settings.ListenAddress;
+import org.fabtally.agent.settings.Configuration;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
 import org.fabtally.agent.standby.GroupStatus;
+import org.fabtally.agent.stream.EventStream;
 import org.fabtally.agent.web.Page;
 import org.fabtally.analysis.wait.DetailBook;
 import org.fabtally.analysis.warn.Warner;
-import org.fabtally.model.FabtallyException;
 import org.fabtally.model.history.Recorder;
 import org.fabtally.storage.Store;
 import org.slf4j.Logger;
@@ -41,35 +37,38 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Service.class);
     private static final Logger THRESHOLDS = LoggerFactory.getLogger("org.fabtally.thresholds");
 
-    final Optional<Group> group;
+    final Optional<Partners> partners;
     private final long startedMs = System.currentTimeMillis();
     private final Source source;
     private final LongSupplier logLinesDropped;
     private final HttpServer server = new HttpServer(this);
+    private final Listening listening = new Listening(server);
     private volatile Supplier<CollectorStatus> collector;
     private volatile Supplier<DetailBook> details;
     private volatile Optional<Controls> controls = Optional.empty();
     private final SweepWatch recorder;
     private final Publishing publishing;
     private final LiveSettings live;
-    private final Vigil vigil;
+    private final Alerting alerting;
     private volatile Warner warner;
-    private volatile Optional<String> url = Optional.empty();
     private volatile Optional<String> storageTrouble = Optional.empty();
 
     Service(LiveSettings live, Store store, LongSupplier logLinesDropped) {
         Settings settings = live.get();
         this.live = live;
         this.source = new Source(settings.dataDirectory(), store, InstantSource.system(), live, this);
-        this.vigil = new Vigil(source);
+        this.alerting = new Alerting(source);
         this.logLinesDropped = logLinesDropped;
-        this.publishing = new Publishing(source, vigil);
-        this.group = Group.of(live, store);
-        server.mount(Group.mount(group));
+        this.publishing = new Publishing(source, alerting);
+        this.partners = Partners.of(live, store);
         this.warner = AnalysisSettings.warner(settings, source::details);
         live.follow(next -> {
             Warner newer = AnalysisSettings.warner(next, source::details);
-            return () -> warner = newer;
+            NodeNames names = Configuration.collector(next).names();
+            return () -> {
+                warner = newer;
+                controls.ifPresent(ofCollector -> ofCollector.setNames(names));
+            };
         });
         this.recorder = new SweepWatch(
                 store,
@@ -83,33 +82,17 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
                 () -> new CollectorStatus(CollectorStatus.State.WAITING, "starting", null, intervalMs, 0, 0, Map.of());
     }
 
-    /** Throws now what {@link #listen} would throw later. */
-    static void tryAddress(Settings settings) {
-        settings.listenAddress()
-                .filter(address -> settings.isSet(Setting.LISTEN))
-                .ifPresent(address -> {
-                    try {
-                        new ServerSocket(address.port(), 1, InetAddress.getByName(address.host())).close();
-                    } catch (IOException e) {
-                        throw refusal(address, e);
-                    }
-                });
-    }
-
-    void listen(Settings settings) {
+    /** Mounts every route, and then lets clients in. */
+    void listen() {
+        listening.secureBy(live);
         publishing.start(server);
         Page.mounts().forEach(server::mount);
-        vigil.alerts().onlyWhile(() -> group.map(Group::isMaster).orElse(true));
-        vigil.start(server, live);
-        settings.listenAddress().ifPresent(address -> listenOnNetwork(settings, address));
-        try {
-            server.serveSocketIn(source.directory());
-        } catch (IOException e) {
-            throw new FabtallyException(
-                    "Cannot make the agent's socket in %s: %s. Use a directory on a local Linux file system."
-                            .formatted(source.directory(), e.getMessage()),
-                    e);
-        }
+        server.mount(Partners.mount(partners));
+        server.mount(live.mount());
+        server.mount(EventStream.mount(source, alerting.alerts()));
+        server.mount(OpenApi.mount(server::mounts));
+        alerting.start(server, live, () -> partners.map(Partners::isMaster).orElse(true));
+        listening.start(live.get());
     }
 
     /** The store, watched for threshold warnings and hardware values. */
@@ -117,13 +100,10 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
         return recorder;
     }
 
-    void watch(Supplier<CollectorStatus> status, Supplier<DetailBook> book) {
-        details = book;
-        collector = status;
-    }
-
-    void steerWith(Controls ofCollector) {
-        controls = Optional.of(ofCollector);
+    void watch(Collector started) {
+        details = started::details;
+        collector = started::status;
+        controls = Optional.of(started.controls());
     }
 
     @Override
@@ -162,7 +142,7 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
 
     @Override
     public Optional<String> url() {
-        return url;
+        return listening.url();
     }
 
     @Override
@@ -182,7 +162,7 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
 
     @Override
     public Optional<GroupStatus> groupStatus() {
-        return group.map(Group::status);
+        return partners.map(Partners::status);
     }
 
     @Override
@@ -194,44 +174,7 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
     public void close() {
         server.close();
         publishing.close();
-        vigil.close();
+        alerting.close();
         recorder.close();
-    }
-
-    private void listenOnNetwork(Settings settings, ListenAddress address) {
-        List<String> names =
-                new ArrayList<>(List.of(settings.text(Setting.ALLOWED_HOSTS).split(",", -1)));
-        names.add(address.host());
-        names.addAll(ownNames());
-        try {
-            int port = server.serveNetwork(address.host(), address.port(), names);
-            url = Optional.of(server.security().scheme() + "://" + new ListenAddress(address.host(), port));
-            LOG.info("Listening on {}", url.get());
-        } catch (IOException e) {
-            if (settings.isSet(Setting.LISTEN)) {
-                throw refusal(address, e);
-            }
-            LOG.warn(
-                    "{} Commands on this host work without it; --listen takes another address, or off.",
-                    problem(address, e));
-        }
-    }
-
-    private static FabtallyException refusal(ListenAddress address, IOException cause) {
-        return new FabtallyException(problem(address, cause) + " Give --listen another address, or off.", cause);
-    }
-
-    private static String problem(ListenAddress address, IOException cause) {
-        return "Cannot listen on %s: %s.".formatted(address, cause.getMessage());
-    }
-
-    /** From the kernel, since a look-up could hang on the very name service that is being diagnosed. */
-    private static List<String> ownNames() {
-        try {
-            String name = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-            return List.of(name, name.split("\\.", -1)[0]);
-        } catch (IOException e) {
-            return List.of();
-        }
     }
 }

@@ -1,5 +1,6 @@
 package org.fabtally.agent.run;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -11,8 +12,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.fabtally.agent.collect.tally.HardwareValues;
+import org.fabtally.agent.priority.Workers;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.history.Recorder;
+import org.fabtally.model.history.Recorder.Resumption;
 import org.fabtally.model.history.Recording;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * of its own. An examiner that falls behind is shown only the newest, so it never holds recording up.
  */
 final class SweepWatch implements Recorder, AutoCloseable {
-    private static final long LAST_LOOK_SECONDS = 5;
+    private static final Duration LAST_LOOK = Duration.ofSeconds(5);
 
     private final Recorder recorder;
     private final Consumer<Sweep> examiner;
@@ -31,11 +34,7 @@ final class SweepWatch implements Recorder, AutoCloseable {
             0,
             TimeUnit.SECONDS,
             new ArrayBlockingQueue<>(1),
-            task -> {
-                Thread daemon = new Thread(task, "fabtally-thresholds");
-                daemon.setDaemon(true);
-                return daemon;
-            },
+            Workers.daemons("fabtally-thresholds"),
             new ThreadPoolExecutor.DiscardOldestPolicy());
 
     /** Notes that came without a sweep. */
@@ -101,11 +100,6 @@ final class SweepWatch implements Recorder, AutoCloseable {
     /** Lets the examiner finish with the last sweep. */
     @Override
     public void close() {
-        thread.shutdown();
-        try {
-            thread.awaitTermination(LAST_LOOK_SECONDS, TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        Workers.finish(thread, LAST_LOOK);
     }
 }

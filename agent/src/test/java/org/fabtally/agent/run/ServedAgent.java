@@ -50,7 +50,7 @@ final class ServedAgent implements AutoCloseable {
         ended = CompletableFuture.runAsync(
                 () -> new Agent(settings, 0, stop)
                         .run(() -> ChannelSources.relayed(fabric.attach()), () -> serving.complete(true)),
-                Agent.aside("agent"));
+                Waiting.aside("agent"));
         CompletableFuture.anyOf(serving, ended).join();
         port = URI.create(askLocally("status").at("/agent/url").asText()).getPort();
     }

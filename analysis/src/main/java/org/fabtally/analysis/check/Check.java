@@ -40,11 +40,6 @@ public final class Check {
         return judge(range, Mode.PAST);
     }
 
-    /** The same, for what concerns some ports' cables. */
-    public Report over(TimeRange range, BitSet ports) {
-        return over(range).about(ports);
-    }
-
     /** For a history of a few sweeps. A site's thresholds also apply to what the hardware held at the first. */
     public Report scan(TimeRange range) {
         return judge(range, Mode.SCAN);

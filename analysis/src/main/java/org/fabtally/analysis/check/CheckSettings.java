@@ -30,10 +30,6 @@ public record CheckSettings(
     public static final CheckSettings DEFAULTS = new CheckSettings(
             Map.of(), 0.1, Duration.ofMinutes(15), WaitTicks.DEFAULT_BYTES_PER_TICK, List.of(), DetailBook.EMPTY);
 
-    public CheckSettings withThresholds(Map<Counter, Long> others) {
-        return new CheckSettings(others, congestedShare, rebootGrace, assumedBytesPerTick, marks, details);
-    }
-
     /** With the marks and details that are on a shelf now. */
     public CheckSettings withRecordsOf(Shelf shelf) {
         return new CheckSettings(

@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.List;
 import org.fabtally.analysis.check.BackPressure.Jam;
 import org.fabtally.analysis.wait.Detail;
-import org.fabtally.analysis.wait.WaitTicks;
 import org.fabtally.model.Counter;
 import org.fabtally.model.SweepBlock;
 import org.fabtally.model.Topology;
@@ -210,7 +209,7 @@ final class Congestion {
                             Words.percent(pressure.waitOf(jam.victims().get(0))),
                             Words.some(jam.victims().stream().map(scene::label).toList())));
         }
-        if (scene.ticks.basis(scene.guidOf(jam.loudest())) == WaitTicks.Basis.SETTING) {
+        if (scene.ticks.isAssumed(scene.guidOf(jam.loudest()))) {
             draft.evidence("Shares of time are approximate: the device does not tell the length of its tick.");
         }
         long discards = scene.increase(root, Counter.CONGESTION_DISCARDS);

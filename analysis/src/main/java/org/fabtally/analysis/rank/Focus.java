@@ -18,10 +18,6 @@ public record Focus(
         int start,
         int count) {
 
-    public static Focus highest(Measure measure, int count) {
-        return new Focus(measure, false, Condition.NONE, null, 0, count);
-    }
-
     /** Otherwise a link on which the measure is zero is left out. */
     boolean keepsZeros() {
         return lowestFirst || filters();

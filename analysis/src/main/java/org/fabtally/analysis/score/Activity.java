@@ -130,7 +130,7 @@ public final class Activity {
     /** Whether the port waited, in ticks whose length is only assumed. */
     public boolean waitIsApproximate(int portId) {
         return increase(portId, Counter.TRANSMIT_WAIT) > 0
-                && ticks.basis(topology().port(portId).key().guid()) == WaitTicks.Basis.SETTING;
+                && ticks.isAssumed(topology().port(portId).key().guid());
     }
 
     public static double unsigned(long bits) {

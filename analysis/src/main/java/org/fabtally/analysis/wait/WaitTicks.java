@@ -34,31 +34,11 @@ public record WaitTicks(Map<Long, Integer> tickByNode, int assumedBytesPerTick, 
         return new WaitTicks(tickByNode, assumedBytesPerTick, fabric);
     }
 
-    /** Where the length of a tick came from. The labels are output values. */
-    public enum Basis {
-        DEVICE("device"),
-        /** The share is then only approximate. */
-        SETTING("setting");
-
-        private final String label;
-
-        Basis(String label) {
-            this.label = label;
-        }
-
-        public String label() {
-            return label;
-        }
-    }
-
     /**
      * @param value from 0 to 1: the part of the time in which the port had data and could send none
+     * @param isApproximate whether the length of a tick is only assumed
      */
-    public record Share(double value, Basis basis) {
-        public boolean isApproximate() {
-            return basis == Basis.SETTING;
-        }
-    }
+    public record Share(double value, boolean isApproximate) {}
 
     /**
      * Empty when the link's rate is not known or no time passed.
@@ -71,7 +51,7 @@ public record WaitTicks(Map<Long, Integer> tickByNode, int assumedBytesPerTick, 
         }
         double count = ticks >= 0 ? (double) ticks : ticks + 0x1p64;
         double value = shareOf(count * bytesPerTick(nodeGuid, rate), rate.bytesPerSecond(), elapsedMs);
-        return Optional.of(new Share(value, basis(nodeGuid)));
+        return Optional.of(new Share(value, isAssumed(nodeGuid)));
     }
 
     /** What a port could have sent while it waited, against what it could have sent in all. NaN with no capacity. */
@@ -94,8 +74,9 @@ public record WaitTicks(Map<Long, Integer> tickByNode, int assumedBytesPerTick, 
         return (tick + 1) * (tick == WHOLE_LINK_TICK ? 1 : Math.max(1, rate.width()));
     }
 
-    public Basis basis(long nodeGuid) {
-        return inFlits() || tickByNode.containsKey(nodeGuid) ? Basis.DEVICE : Basis.SETTING;
+    /** Whether the length of this node's tick comes from the setting, since the node does not tell it. */
+    public boolean isAssumed(long nodeGuid) {
+        return !inFlits() && !tickByNode.containsKey(nodeGuid);
     }
 
     private boolean inFlits() {
