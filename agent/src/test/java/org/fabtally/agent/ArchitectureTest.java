@@ -74,8 +74,7 @@ class ArchitectureTest {
     void whatRunsOnTheLoopAndTheTallyNeverWaitsOrLogs() {
         noClasses()
                 .that()
-                .resideInAnyPackage(
-                        "..collect.request..", "..collect.discovery..", "..collect.sweep..", "..collect.tally..")
+                .resideInAnyPackage("..collect.(request|discovery|plan|sweep|clear|tally)..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.slf4j..", "java.nio.file..", "java.util.concurrent.locks..")

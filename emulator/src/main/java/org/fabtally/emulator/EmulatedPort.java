@@ -258,7 +258,7 @@ public final class EmulatedPort {
 
     void noteRead(int id, long count) {
         if (lastRead == null) {
-            lastRead = new long[Counter.SLOTS];
+            lastRead = new long[Counter.COUNT];
         }
         lastRead[id] = count;
     }

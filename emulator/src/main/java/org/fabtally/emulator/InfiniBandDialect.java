@@ -43,7 +43,7 @@ final class InfiniBandDialect implements Dialect {
 
     @Override
     public List<Counter> counters() {
-        return Counter.BASIC;
+        return Counter.FIRST_SET;
     }
 
     @Override

@@ -8,7 +8,7 @@ import org.fabtally.model.Counter;
  */
 final class Ledger {
     /** Never written to. */
-    static final long[] NEVER_CLEARED = new long[Counter.SLOTS];
+    static final long[] NEVER_CLEARED = new long[Counter.COUNT];
 
     private final long[] added;
     private final double[] perSecond;

@@ -25,7 +25,7 @@ final class OmniPathPerformanceAgent {
 
     private final Subnet subnet;
     private final Audit audit;
-    private final long[] counts = new long[Counter.SLOTS];
+    private final long[] counts = new long[Counter.COUNT];
     private final EmulatedPort[] selected = new EmulatedPort[MASK_BYTES * Byte.SIZE];
     private int selectedCount;
 

@@ -18,7 +18,7 @@ final class PerformanceAgent {
 
     private final Subnet subnet;
     private final Audit audit;
-    private final long[] counts = new long[Counter.BASIC_COUNT];
+    private final long[] counts = new long[Counter.FIRST_SET_COUNT];
 
     PerformanceAgent(Subnet subnet, Audit audit) {
         this.subnet = subnet;

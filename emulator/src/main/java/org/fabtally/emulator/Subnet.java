@@ -18,7 +18,7 @@ final class Subnet {
     final List<EmulatedNode> nodes = new ArrayList<>();
     final Lids lids = new Lids();
     final Redirections redirections = new Redirections(lids);
-    final long[] scratch = new long[Counter.SLOTS];
+    final long[] scratch = new long[Counter.COUNT];
 
     boolean trafficFlows = true;
     boolean managerPresent = true;

@@ -19,10 +19,10 @@ final class VirtualLanes {
     private int[] turns = USUAL_TURNS;
 
     /** By counter id: how much of the port's count is in {@link #dealt} already. */
-    private final long[] settled = new long[Counter.SLOTS];
+    private final long[] settled = new long[Counter.COUNT];
 
-    private final long[][] dealt = new long[VLS][Counter.SLOTS];
-    private final long[][] zero = new long[VLS][Counter.SLOTS];
+    private final long[][] dealt = new long[VLS][Counter.COUNT];
+    private final long[][] zero = new long[VLS][Counter.COUNT];
 
     /** @param portZero the port's true counts at their last clear */
     VirtualLanes(long[] portZero) {
@@ -51,7 +51,7 @@ final class VirtualLanes {
 
     void setWeights(int[] weights, long[] portCounts) {
         int[] newTurns = turns(weights);
-        for (int id = 0; id < Counter.SLOTS; id++) {
+        for (int id = 0; id < Counter.COUNT; id++) {
             for (int vl = 0; vl < VLS; vl++) {
                 dealt[vl][id] = count(vl, id, portCounts[id]);
             }

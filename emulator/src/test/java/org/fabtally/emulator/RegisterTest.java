@@ -15,13 +15,13 @@ class RegisterTest {
     @Test
     void libibmadFindsEveryWideCounterInItsPlace() {
         Guest guest = Guest.ofTwoLeaves();
-        Counter.BASIC.forEach(counter -> guest.fabric.add(Guest.FAR_PORT, counter, 4 * count(counter)));
+        Counter.FIRST_SET.forEach(counter -> guest.fabric.add(Guest.FAR_PORT, counter, 4 * count(counter)));
         byte[] attribute = new byte[192];
         guest.get(Guest.FAR_PORT, 0x1D).get(64, attribute);
 
         String decoded = decode(attribute);
 
-        for (Counter counter : Counter.BASIC) {
+        for (Counter counter : Counter.FIRST_SET) {
             long expected = count(counter) * (counter.unit() == Counter.Unit.BYTES ? 1 : 4);
             assertThat(decoded).containsPattern("(?im)^" + counter.specificationName() + ":\\.*" + expected + "$");
         }

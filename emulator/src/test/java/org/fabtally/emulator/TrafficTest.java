@@ -28,7 +28,7 @@ class TrafficTest {
         EmulatedFabric fabric = guest.fabric;
         EmulatedPort port = fabric.port(FAR_PORT);
         SplittableRandom random = new SplittableRandom(seed);
-        long[] before = new long[Counter.BASIC_COUNT];
+        long[] before = new long[Counter.FIRST_SET_COUNT];
         for (int step = 0; step < 5_000; step++) {
             switch (random.nextInt(100)) {
                 case 0 ->
@@ -44,7 +44,7 @@ class TrafficTest {
 
             long bytes = fabric.trueCount(FAR_PORT, Counter.TRANSMIT_DATA_BYTES) - before[0];
             assertThat((double) bytes).isLessThanOrEqualTo(port.rate().bytesPerSecond() * nanos / 1e9 + ROUNDING_BYTES);
-            for (Counter counter : Counter.BASIC) {
+            for (Counter counter : Counter.FIRST_SET) {
                 long now = fabric.trueCount(FAR_PORT, counter);
                 assertThat(now).isGreaterThanOrEqualTo(before[counter.id()]);
                 before[counter.id()] = now;

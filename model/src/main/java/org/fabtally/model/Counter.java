@@ -64,27 +64,29 @@ public enum Counter {
     }
 
     /** The counters and gauges of every kind of fabric, in the order of their ids. */
-    public static final List<Counter> EVERY = List.of(values());
+    public static final List<Counter> ALL = List.of(values());
 
     /** The length of an array that any id can index. */
-    public static final int SLOTS = EVERY.size();
+    public static final int COUNT = ALL.size();
 
-    public static final long EVERY_BITS = bitsOf(EVERY);
+    public static final long ALL_BITS = bitsOf(ALL);
 
     public static final long GAUGE_BITS = bitsOf(Unit.LEVEL);
 
-    /** All of InfiniBand's counters, which have the lowest ids. For any fabric there is {@link FabricKind#counters}. */
-    public static final List<Counter> BASIC = EVERY.subList(0, TRANSMIT_WAIT.id + 1);
+    /**
+     * The 22 lowest ids, which every stored block has room for. Part of the stored formats, so it never grows. For what a
+     * fabric counts, ask {@link FabricKind#counters}.
+     */
+    public static final List<Counter> FIRST_SET = ALL.subList(0, TRANSMIT_WAIT.id + 1);
 
-    public static final int BASIC_COUNT = BASIC.size();
+    public static final int FIRST_SET_COUNT = FIRST_SET.size();
 
-    /** The {@link #bit()} of {@link #BASIC}. */
-    public static final long BASIC_BITS = -1L >>> (Long.SIZE - BASIC_COUNT);
+    public static final long FIRST_SET_BITS = -1L >>> (Long.SIZE - FIRST_SET_COUNT);
 
     private static final Map<String, Counter> BY_SPELLING = new HashMap<>();
 
     static {
-        for (Counter counter : EVERY) {
+        for (Counter counter : ALL) {
             for (String name : List.of(counter.label, counter.specificationName, counter.openSmName)) {
                 BY_SPELLING.put(fold(name), counter);
             }
@@ -136,10 +138,10 @@ public enum Counter {
 
     /** Cheap enough to call for each port. */
     public static List<Counter> in(long bits) {
-        Counter[] chosen = new Counter[Long.bitCount(bits & EVERY_BITS)];
+        Counter[] chosen = new Counter[Long.bitCount(bits & ALL_BITS)];
         long rest = bits;
         for (int i = 0; i < chosen.length; i++, rest &= rest - 1) {
-            chosen[i] = EVERY.get(Long.numberOfTrailingZeros(rest));
+            chosen[i] = ALL.get(Long.numberOfTrailingZeros(rest));
         }
         return List.of(chosen);
     }
@@ -153,7 +155,7 @@ public enum Counter {
     }
 
     public static long bitsOf(Unit unit) {
-        return bitsOf(EVERY.stream().filter(counter -> counter.unit == unit).toList());
+        return bitsOf(ALL.stream().filter(counter -> counter.unit == unit).toList());
     }
 
     private static String fold(String name) {

@@ -1,8 +1,8 @@
 package org.fabtally.model;
 
-import static org.fabtally.model.Counter.BASIC_BITS;
+import static org.fabtally.model.Counter.ALL_BITS;
 import static org.fabtally.model.Counter.CONGESTION_DISCARDS;
-import static org.fabtally.model.Counter.EVERY_BITS;
+import static org.fabtally.model.Counter.FIRST_SET_BITS;
 import static org.fabtally.model.Counter.GAUGE_BITS;
 import static org.fabtally.model.Counter.MARK_FECN;
 import static org.fabtally.model.Counter.QP1_DROPPED;
@@ -38,7 +38,7 @@ import java.util.Locale;
 public enum FabricKind {
     INFINIBAND(
             "InfiniBand",
-            BASIC_BITS,
+            FIRST_SET_BITS,
             0,
             0,
             List.of(
@@ -53,7 +53,7 @@ public enum FabricKind {
                     Speed.XDR)),
     OMNI_PATH(
             "Omni-Path",
-            EVERY_BITS
+            ALL_BITS
                     & ~bitsOf(List.of(
                             UNICAST_TRANSMIT_PACKETS,
                             UNICAST_RECEIVE_PACKETS,

@@ -21,32 +21,6 @@ public record Node(
         boolean seen,
         FabricKind fabric) {
 
-    /** An InfiniBand node. */
-    public Node(
-            long guid,
-            NodeType type,
-            int portCount,
-            String description,
-            String name,
-            long systemImageGuid,
-            int vendorId,
-            int deviceId,
-            boolean enhancedPort0,
-            boolean seen) {
-        this(
-                guid,
-                type,
-                portCount,
-                description,
-                name,
-                systemImageGuid,
-                vendorId,
-                deviceId,
-                enhancedPort0,
-                seen,
-                FabricKind.INFINIBAND);
-    }
-
     public boolean isSwitch() {
         return type == NodeType.SWITCH;
     }

@@ -28,20 +28,6 @@ public record Port(
         int mtu,
         boolean hasSm) {
 
-    /** With no MTU known, and no subnet manager. */
-    public Port(
-            PortKey key,
-            long portGuid,
-            int lid,
-            int lmc,
-            PortState state,
-            @Nullable PortKey peer,
-            LinkRate rate,
-            LinkRate supported,
-            List<Integer> pkeys) {
-        this(key, portGuid, lid, lmc, state, peer, rate, supported, pkeys, 0, false);
-    }
-
     public Port withState(PortState newState) {
         return new Port(key, portGuid, lid, lmc, newState, peer, rate, supported, pkeys, mtu, hasSm);
     }

@@ -21,7 +21,7 @@ public final class SweepBlock {
 
     static {
         Arrays.fill(ALL_CLEAN, Quality.CLEAN);
-        long[][] totals = new long[Counter.SLOTS][];
+        long[][] totals = new long[Counter.COUNT][];
         Arrays.fill(totals, ZEROS);
         EMPTY = new SweepBlock(totals, ZEROS, ZEROS, new long[PORTS / Long.SIZE], ALL_CLEAN, NO_VLS);
     }

@@ -85,7 +85,7 @@ record LastState(@Nullable Sweep sweep, List<GroupState> groups, BitSet damagedG
             } else {
                 block.carry(firstSlot + slot, state.readAtMs(slot), state.supported(slot));
             }
-            for (int id = 0; id < Counter.SLOTS; id++) {
+            for (int id = 0; id < Counter.COUNT; id++) {
                 block.setTotal(id, firstSlot + slot, state.totals(id)[slot]);
             }
         }

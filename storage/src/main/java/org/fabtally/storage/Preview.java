@@ -60,7 +60,7 @@ final class Preview {
                 continue;
             }
             long nonZero = 0;
-            for (int id = 0; id < Counter.SLOTS; id++) {
+            for (int id = 0; id < Counter.COUNT; id++) {
                 nonZero |= block.total(id, slot) == 0 ? 0 : 1L << id;
             }
             out.signed(block.readAtMs(slot) - timeMs);
@@ -112,7 +112,7 @@ final class Preview {
                 block.read(slot, readAtMs, supported, Quality.GAP);
             }
             long nonZero = in.varint();
-            for (int id = 0; id < Counter.SLOTS; id++) {
+            for (int id = 0; id < Counter.COUNT; id++) {
                 block.setTotal(id, slot, (nonZero >>> id & 1) == 0 ? 0 : in.varint());
             }
         }

@@ -88,7 +88,7 @@ class FollowerTest {
             truth.checkCatalogue(copy, Truth.ALWAYS);
             for (int sweep = 0; sweep < truth.sweeps.size(); sweep += 29) {
                 TimeRange range = new TimeRange(truth.timeOf(sweep) - 1, truth.lastMs());
-                truth.checkIncreases(copy, range, Truth.allPorts(copy), Counter.BASIC_BITS);
+                truth.checkIncreases(copy, range, Truth.allPorts(copy), Counter.FIRST_SET_BITS);
             }
             assertThat(copy.verify().damage()).isEmpty();
         }
@@ -140,7 +140,7 @@ class FollowerTest {
                     .isEqualTo(theirs.lastSweep().readAtMs(id));
             assertThat(ours.lastSweep().quality(id).gap())
                     .isEqualTo(ours.lastSweep().wasRead(id));
-            for (Counter counter : Counter.EVERY) {
+            for (Counter counter : Counter.ALL) {
                 assertThat(ours.lastSweep().total(id, counter))
                         .as("%s of port %d", counter, id)
                         .isEqualTo(theirs.lastSweep().total(id, counter));

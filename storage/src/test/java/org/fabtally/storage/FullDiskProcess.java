@@ -103,7 +103,7 @@ final class FullDiskProcess {
 
     private void checkLive(Store store) {
         BitSet ports = Truth.allPorts(store);
-        Totals live = store.totalsAt(Long.MAX_VALUE, ports, Counter.BASIC_BITS);
+        Totals live = store.totalsAt(Long.MAX_VALUE, ports, Counter.FIRST_SET_BITS);
         Sweep last = truth.sweeps.get(truth.sweeps.size() - 1);
         assertThat(live.unstored()).isTrue();
         ports.stream()

@@ -65,11 +65,12 @@ class GoldenTest {
     private static void check(Store store, Truth truth) {
         BitSet ports = Truth.allPorts(store);
         TimeRange raw = store.status().tiers().get(0).range();
-        truth.checkReadings(store, raw, 0, ports, Counter.BASIC_BITS);
+        truth.checkReadings(store, raw, 0, ports, Counter.FIRST_SET_BITS);
         truth.checkSweeps(store, raw);
-        truth.checkReadings(store, Truth.ALWAYS, 3_600_000, ports, Counter.BASIC_BITS);
+        truth.checkReadings(store, Truth.ALWAYS, 3_600_000, ports, Counter.FIRST_SET_BITS);
         for (int start = 0; start < SWEEPS; start += 9) {
-            truth.checkIncreases(store, new TimeRange(truth.timeOf(start), truth.lastMs()), ports, Counter.BASIC_BITS);
+            truth.checkIncreases(
+                    store, new TimeRange(truth.timeOf(start), truth.lastMs()), ports, Counter.FIRST_SET_BITS);
         }
         truth.checkCatalogue(store, Truth.ALWAYS);
         assertThat(store.shelf().get("mark/golden").orElseThrow()).containsExactly(1, 2, 3);

@@ -51,7 +51,7 @@ class KillTest {
                 }
                 truth.checkResumption(resumption, true);
                 truth.checkCatalogue(store, Truth.ALWAYS);
-                truth.checkReadings(store, Truth.ALWAYS, 3_600_000, Truth.allPorts(store), Counter.BASIC_BITS);
+                truth.checkReadings(store, Truth.ALWAYS, 3_600_000, Truth.allPorts(store), Counter.FIRST_SET_BITS);
                 List<StoreStatus.Reach> tiers = store.status().tiers();
                 truth.checkSweeps(store, tiers.get(Tier.RAW.ordinal()).range());
                 assertThat(tiers.get(Tier.MINUTE.ordinal()).range().fromMs()).isGreaterThan(truth.timeOf(0));

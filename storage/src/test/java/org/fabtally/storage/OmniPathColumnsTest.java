@@ -137,7 +137,7 @@ class OmniPathColumnsTest {
         Sweep resumed = store.resumption().lastSweep();
         SweepBlock block = resumed == null ? SweepBlock.EMPTY : resumed.blockOf(0);
         assertThat(block.vls()).isEqualTo(last.vls());
-        for (int id = 0; id < Counter.SLOTS; id++) {
+        for (int id = 0; id < Counter.COUNT; id++) {
             assertThat(block.column(id)).isEqualTo(last.column(id));
             assertThat(block.ofVl(0).column(id)).isEqualTo(last.ofVl(0).column(id));
         }
@@ -153,10 +153,10 @@ class OmniPathColumnsTest {
 
     private void assertAlike(History stored, History expected, long stepMs) {
         TimeRange always = new TimeRange(0, truth.extent().orElseThrow().toMs());
-        Increases risen = stored.increases(always, all, Counter.EVERY_BITS);
-        Increases wanted = expected.increases(always, all, Counter.EVERY_BITS);
-        Totals totals = stored.totalsAt(always.toMs(), all, Counter.EVERY_BITS);
-        Totals wantedTotals = expected.totalsAt(always.toMs(), all, Counter.EVERY_BITS);
+        Increases risen = stored.increases(always, all, Counter.ALL_BITS);
+        Increases wanted = expected.increases(always, all, Counter.ALL_BITS);
+        Totals totals = stored.totalsAt(always.toMs(), all, Counter.ALL_BITS);
+        Totals wantedTotals = expected.totalsAt(always.toMs(), all, Counter.ALL_BITS);
         assertThat(risen.has(0, Counter.LINK_QUALITY)).isFalse();
         all.stream()
                 .forEach(id -> KIND.columns().forEach(counter -> {
@@ -166,8 +166,8 @@ class OmniPathColumnsTest {
                         assertThat(risen.increase(id, counter)).isEqualTo(wanted.increase(id, counter));
                     }
                 }));
-        try (Readings row = stored.readings(always, stepMs, all, Counter.EVERY_BITS, true);
-                Readings wantedRow = expected.readings(always, stepMs, all, Counter.EVERY_BITS, true)) {
+        try (Readings row = stored.readings(always, stepMs, all, Counter.ALL_BITS, true);
+                Readings wantedRow = expected.readings(always, stepMs, all, Counter.ALL_BITS, true)) {
             while (wantedRow.next()) {
                 assertThat(row.next()).isTrue();
                 assertThat(cells(row)).isEqualTo(cells(wantedRow));
@@ -178,7 +178,7 @@ class OmniPathColumnsTest {
 
     private static List<Number> cells(Readings row) {
         List<Number> cells = new ArrayList<>(List.of(row.portId(), row.timeMs(), row.readAtMs()));
-        for (Counter counter : Counter.EVERY) {
+        for (Counter counter : Counter.ALL) {
             cells.add(row.has(counter) ? row.total(counter) : -1);
             cells.add(row.hasIncrease(counter) ? row.increase(counter) : -1);
             cells.add(row.hasIncrease(counter) ? (float) row.peakPerSecond(counter) : -1);

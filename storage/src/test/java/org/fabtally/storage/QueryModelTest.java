@@ -139,7 +139,7 @@ class QueryModelTest {
             BitSet ports = Truth.allPorts(store);
             ports.and(BitSet.valueOf(
                     random.longs(5).map(bits -> bits & random.nextLong()).toArray()));
-            long counters = random.nextBoolean() ? 1L << random.nextInt(8) : random.nextLong() & Counter.BASIC_BITS;
+            long counters = random.nextBoolean() ? 1L << random.nextInt(8) : random.nextLong() & Counter.FIRST_SET_BITS;
             truth.checkTotals(store, a, ports, counters);
             truth.checkIncreases(store, range, ports, counters);
             truth.checkCatalogue(store, range);

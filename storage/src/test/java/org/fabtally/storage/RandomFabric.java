@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Random;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Event;
+import org.fabtally.model.FabricKind;
 import org.fabtally.model.LinkRate;
 import org.fabtally.model.Node;
 import org.fabtally.model.NodeType;
@@ -78,8 +79,18 @@ final class RandomFabric {
         List<Port> changed = new ArrayList<>();
         int wanted = id == 1 ? portsMax / 2 : random.nextInt(12) == 0 ? ports + random.nextInt(portsMax / 4 + 1) : 0;
         for (; ports < Math.min(wanted, portsMax); ports++) {
-            nodes.add(
-                    new Node(guid(ports), NodeType.ADAPTER, 1, " n" + ports, "n" + ports, 7, 0x2c9, 4123, false, true));
+            nodes.add(new Node(
+                    guid(ports),
+                    NodeType.ADAPTER,
+                    1,
+                    " n" + ports,
+                    "n" + ports,
+                    7,
+                    0x2c9,
+                    4123,
+                    false,
+                    true,
+                    FabricKind.INFINIBAND));
             changed.add(port(ports));
         }
         for (int i = random.nextInt(6) == 0 ? random.nextInt(ports) : 0; i > 0; i--) {
@@ -105,7 +116,9 @@ final class RandomFabric {
                 peer,
                 rate,
                 rate,
-                List.of(0xFFFF, 1));
+                List.of(0xFFFF, 1),
+                0,
+                false);
     }
 
     private void read(int port, SweepBlock before, SweepBlock.Builder block, Map<Integer, byte[]> notes) {
@@ -117,7 +130,7 @@ final class RandomFabric {
             return;
         }
         boolean first = before.readAtMs(slot) == 0;
-        long supported = first ? Counter.BASIC_BITS & ~(port % 3 == 0 ? OPTIONAL : 0) : before.supported(slot);
+        long supported = first ? Counter.FIRST_SET_BITS & ~(port % 3 == 0 ? OPTIONAL : 0) : before.supported(slot);
         if (random.nextInt(50) == 0) {
             supported ^= OPTIONAL & random.nextLong();
         }
@@ -135,7 +148,7 @@ final class RandomFabric {
     }
 
     private long[] increases(int port) {
-        long[] increases = new long[Counter.BASIC_COUNT];
+        long[] increases = new long[Counter.FIRST_SET_COUNT];
         for (int way = 0; way < 2; way++) {
             int sender = port < ports - 1 ? port ^ way : port;
             long words = Math.round(level[sender] * (1 + random.nextDouble() / 50));
@@ -148,7 +161,7 @@ final class RandomFabric {
         }
         increases[Counter.TRANSMIT_WAIT.id()] = port % 4 == 1 ? random.nextInt(1_000_000) : 0;
         if (random.nextInt(100) == 0) {
-            increases[random.nextInt(Counter.BASIC_COUNT)] += 1L << random.nextInt(48);
+            increases[random.nextInt(Counter.FIRST_SET_COUNT)] += 1L << random.nextInt(48);
         }
         return increases;
     }
@@ -162,6 +175,6 @@ final class RandomFabric {
     }
 
     private long someCounter() {
-        return 1L << random.nextInt(40) & Counter.BASIC_BITS;
+        return 1L << random.nextInt(40) & Counter.FIRST_SET_BITS;
     }
 }

@@ -59,7 +59,7 @@ class RetentionTest {
 
             Increases increases = store.increases(Truth.ALWAYS, Truth.allPorts(store), COUNTER.bit());
             assertThat(increases.range()).isEqualTo(new TimeRange(extent.fromMs() - HOUR_MS, extent.toMs()));
-            truth.checkIncreases(store, increases.range(), Truth.allPorts(store), Counter.BASIC_BITS);
+            truth.checkIncreases(store, increases.range(), Truth.allPorts(store), Counter.FIRST_SET_BITS);
             assertThat(store.totalsAt(truth.timeOf(5), Truth.allPorts(store), COUNTER.bit())
                             .readAtMs(0))
                     .isZero();

@@ -287,7 +287,7 @@ final class Truth {
         for (int port = 0; port < resumption.topology().portCount(); port++) {
             same(found.readAtMs(port), expected.readAtMs(port), "time", port, "the end");
             same(found.supported(port), expected.supported(port), "support", port, "the end");
-            for (Counter counter : Counter.BASIC) {
+            for (Counter counter : Counter.FIRST_SET) {
                 same(found.total(port, counter), expected.total(port, counter), counter.label(), port, "the end");
             }
         }
@@ -299,9 +299,9 @@ final class Truth {
         checkCatalogue(history, ALWAYS);
         if (!sweeps.isEmpty()) {
             assertThat(history.extent()).contains(new TimeRange(timeOf(0), lastMs()));
-            assertThat(checkReadings(history, ALWAYS, 0, allPorts(history), Counter.BASIC_BITS))
+            assertThat(checkReadings(history, ALWAYS, 0, allPorts(history), Counter.FIRST_SET_BITS))
                     .isPositive();
-            checkIncreases(history, ALWAYS, allPorts(history), Counter.BASIC_BITS);
+            checkIncreases(history, ALWAYS, allPorts(history), Counter.FIRST_SET_BITS);
         }
     }
 }

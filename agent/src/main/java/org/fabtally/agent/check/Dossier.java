@@ -117,9 +117,9 @@ public final class Dossier {
     }
 
     private Part counters() {
-        Increases inRange = history.increases(checked, ports, Counter.EVERY_BITS);
-        Increases inWeek = history.increases(week, ports, Counter.EVERY_BITS);
-        Totals totals = history.totalsAt(checked.toMs(), ports, Counter.EVERY_BITS);
+        Increases inRange = history.increases(checked, ports, Counter.ALL_BITS);
+        Increases inWeek = history.increases(week, ports, Counter.ALL_BITS);
+        Totals totals = history.totalsAt(checked.toMs(), ports, Counter.ALL_BITS);
         Part part = new Part(
                 "counters",
                 "Counters: in the checked range, since "

@@ -67,7 +67,7 @@ public record ThresholdFile(Map<Counter, Long> thresholds, List<String> ignored)
                 ignored.add(name);
             } else {
                 List<String> known =
-                        Counter.EVERY.stream().map(Counter::specificationName).toList();
+                        Counter.ALL.stream().map(Counter::specificationName).toList();
                 throw new FabtallyException("%s names %s, which is no counter. %s"
                         .formatted(
                                 where, Spelling.quote(name), Spelling.advice(name, known, "Use perfquery's names.")));

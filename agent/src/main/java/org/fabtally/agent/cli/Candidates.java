@@ -15,7 +15,7 @@ final class Candidates {
     static final class Counters implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Stream.concat(Counter.EVERY.stream().map(Counter::label), Stream.of("errors"))
+            return Stream.concat(Counter.ALL.stream().map(Counter::label), Stream.of("errors"))
                     .iterator();
         }
     }

@@ -1,8 +1,15 @@
 package org.fabtally.agent.collect;
 
 import org.fabtally.agent.collect.detail.DetailDesk;
+import org.fabtally.agent.collect.loop.FabricWorker;
+import org.fabtally.agent.collect.loop.Mandate;
+import org.fabtally.agent.collect.loop.Progress;
+import org.fabtally.agent.collect.loop.StoredClock;
+import org.fabtally.agent.collect.loop.TallyFeed;
+import org.fabtally.agent.collect.loop.Wakers;
+import org.fabtally.agent.collect.plan.Redirections;
 import org.fabtally.agent.collect.request.Clock;
-import org.fabtally.agent.collect.sweep.Redirections;
+import org.fabtally.agent.collect.settings.CollectorSettings;
 import org.fabtally.agent.collect.tally.Tally;
 import org.fabtally.agent.collect.tally.TallyRing;
 import org.fabtally.model.Sweep;

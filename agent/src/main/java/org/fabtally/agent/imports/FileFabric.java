@@ -109,6 +109,6 @@ final class FileFabric {
 
     private static Port toPort(FilePort port) {
         PortState state = port.row == 0 ? PortState.UNKNOWN : PortState.ACTIVE;
-        return new Port(port.key, 0, 0, 0, state, port.peer, LinkRate.UNKNOWN, LinkRate.UNKNOWN, List.of());
+        return new Port(port.key, 0, 0, 0, state, port.peer, LinkRate.UNKNOWN, LinkRate.UNKNOWN, List.of(), 0, false);
     }
 }

@@ -180,7 +180,7 @@ final class Header {
     /** A column of the user's own is passed over, but a slip of the pen would lose a counter. */
     private void ignore(int cell, Consumer<String> warnings) {
         String text = fold(spelled.get(cell));
-        Stream<String> names = Stream.concat(Counter.EVERY.stream().map(Counter::label), OPTIONAL.stream());
+        Stream<String> names = Stream.concat(Counter.ALL.stream().map(Counter::label), OPTIONAL.stream());
         for (String name :
                 names.filter(name -> name.length() > Columns.NODE.length()).toList()) {
             if (differByASlip(text, fold(name))) {

@@ -32,7 +32,7 @@ final class ReadingCells {
         final int[] cells;
 
         Part(Header header, Function<Counter, String> column) {
-            List<Counter> present = Counter.EVERY.stream()
+            List<Counter> present = Counter.ALL.stream()
                     .filter(counter -> header.cellOf(column.apply(counter)) != Header.ABSENT)
                     .sorted(Comparator.comparingInt(counter -> header.cellOf(column.apply(counter))))
                     .toList();

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
-import org.fabtally.agent.collect.CollectorStatus;
+import org.fabtally.agent.collect.loop.CollectorStatus;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.model.history.TimeRange;
 import org.fabtally.storage.StoreStatus;

@@ -52,7 +52,7 @@ final class DeviceFamilies {
                 prefix + "collect_error", "1 if only some of its linked ports were read.", "guid", "collector");
         timeout = Family.gauge(
                 prefix + "collect_timeout", "1 if none of its linked ports was read.", "guid", "collector");
-        counters = Counter.EVERY.stream().map(this::ofWholePort).toList();
+        counters = Counter.ALL.stream().map(this::ofWholePort).toList();
     }
 
     private Family ofWholePort(Counter counter) {

@@ -112,7 +112,7 @@ public record Filter(
         long bits = 0;
         for (String name : list.split(",", -1)) {
             bits |= switch (name.strip().toLowerCase(Locale.ROOT)) {
-                case "all" -> Counter.EVERY_BITS;
+                case "all" -> Counter.ALL_BITS;
                 case "errors" -> Counter.bitsOf(Counter.Unit.ERRORS);
                 default -> Counter.named(name).map(Counter::bit).orElseGet(() -> CounterNames.bitsOf(name));
             };

@@ -2,7 +2,7 @@ package org.fabtally.agent.metrics;
 
 import java.util.List;
 import java.util.Optional;
-import org.fabtally.agent.collect.CollectorStatus;
+import org.fabtally.agent.collect.loop.CollectorStatus;
 import org.fabtally.analysis.check.Finding;
 import org.fabtally.analysis.wait.DetailBook;
 import org.fabtally.model.Sweep;

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.fabtally.agent.api.Answer;
-import org.fabtally.agent.collect.Controls;
+import org.fabtally.agent.collect.loop.Controls;
 import org.fabtally.agent.output.Rows;
 import org.fabtally.agent.query.Format;
 import org.fabtally.agent.query.Output;

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Map;
-import org.fabtally.agent.collect.Controls;
+import org.fabtally.agent.collect.loop.Controls;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.analysis.kept.ClearMarks;
 import org.fabtally.model.history.History;

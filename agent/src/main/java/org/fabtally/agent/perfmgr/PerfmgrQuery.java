@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.fabtally.agent.collect.Controls;
+import org.fabtally.agent.collect.loop.Controls;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.text.UsageException;
 

@@ -2,10 +2,10 @@ package org.fabtally.agent.settings;
 
 import java.util.Map;
 import java.util.function.Consumer;
-import org.fabtally.agent.collect.CollectorSettings;
-import org.fabtally.agent.collect.ManagementKeys;
-import org.fabtally.agent.collect.NodeNames;
-import org.fabtally.agent.collect.sweep.ReadPolicy;
+import org.fabtally.agent.collect.settings.CollectorSettings;
+import org.fabtally.agent.collect.settings.ManagementKeys;
+import org.fabtally.agent.collect.settings.NodeNames;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.model.VirtualLanes;
 import org.fabtally.storage.StoreSettings;

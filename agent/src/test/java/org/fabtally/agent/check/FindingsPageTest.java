@@ -22,8 +22,8 @@ class FindingsPageTest {
         assertThat(rows)
                 .extracting(row -> row.get(0))
                 .containsExactlyElementsOf(
-                        Counter.EVERY.stream().map(Counter::label).toList());
-        for (Counter counter : Counter.EVERY) {
+                        Counter.ALL.stream().map(Counter::label).toList());
+        for (Counter counter : Counter.ALL) {
             List<String> limits = ErrorRule.ALL.stream()
                     .filter(rule -> rule.counter() == counter)
                     .map(rule -> List.of(

@@ -7,9 +7,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
-import org.fabtally.agent.collect.CollectorSettings;
 import org.fabtally.agent.collect.VirtualClock;
 import org.fabtally.agent.collect.VirtualCollector;
+import org.fabtally.agent.collect.settings.CollectorSettings;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 import org.fabtally.analysis.check.Check;
 import org.fabtally.analysis.check.CheckSettings;
 import org.fabtally.analysis.check.End;
@@ -63,7 +64,8 @@ final class Rig {
                 false,
                 usual.discovery(),
                 usual.keys(),
-                usual.names());
+                usual.names(),
+                ReadPolicy.EVERYTHING);
         collector = new VirtualCollector(settings, fabric.attach(), history, clock);
     }
 

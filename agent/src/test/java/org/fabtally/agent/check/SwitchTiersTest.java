@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.fabtally.analysis.SwitchTiers;
+import org.fabtally.model.FabricKind;
 import org.fabtally.model.LinkRate;
 import org.fabtally.model.Node;
 import org.fabtally.model.NodeType;
@@ -91,12 +92,12 @@ class SwitchTiersTest {
     }
 
     private static Port portAt(PortKey key, PortKey peer) {
-        return new Port(key, 0, 0, 0, PortState.ACTIVE, peer, LinkRate.UNKNOWN, LinkRate.UNKNOWN, List.of());
+        return new Port(key, 0, 0, 0, PortState.ACTIVE, peer, LinkRate.UNKNOWN, LinkRate.UNKNOWN, List.of(), 0, false);
     }
 
     private PortKey nextPort(long guid) {
         NodeType type = guid < 1000 ? NodeType.SWITCH : NodeType.ADAPTER;
-        nodes.putIfAbsent(guid, new Node(guid, type, 36, "", "", guid, 0, 0, false, true));
+        nodes.putIfAbsent(guid, new Node(guid, type, 36, "", "", guid, 0, 0, false, true, FabricKind.INFINIBAND));
         return new PortKey(
                 guid,
                 1

@@ -66,8 +66,8 @@ class AnalysisTest {
                 .cable(DOWN_1, CN1, HDR)
                 .cable(DOWN_2, CN2, HDR)
                 .cable(UP, SPINE, HDR)
-                .set(new Port(CN1, 0x21, 2, 0, PortState.ACTIVE, DOWN_1, HDR, HDR, List.of(0xffff, 0x8002)))
-                .set(new Port(CN2, 0x31, 3, 0, PortState.ACTIVE, DOWN_2, HDR, HDR, List.of(0x7fff)))
+                .set(new Port(CN1, 0x21, 2, 0, PortState.ACTIVE, DOWN_1, HDR, HDR, List.of(0xffff, 0x8002), 0, false))
+                .set(new Port(CN2, 0x31, 3, 0, PortState.ACTIVE, DOWN_2, HDR, HDR, List.of(0x7fff), 0, false))
                 .sweep();
     }
 
@@ -96,8 +96,8 @@ class AnalysisTest {
     @Test
     void missingLanesScoreAlikeOverAnyRange() {
         LinkRate half = new LinkRate(2, Speed.HDR);
-        fabric.set(new Port(UP, 0x11, 1, 0, PortState.ACTIVE, SPINE, half, HDR, List.of()));
-        fabric.set(new Port(SPINE, 0x41, 4, 0, PortState.ACTIVE, UP, half, HDR, List.of()));
+        fabric.set(new Port(UP, 0x11, 1, 0, PortState.ACTIVE, SPINE, half, HDR, List.of(), 0, false));
+        fabric.set(new Port(SPINE, 0x41, 4, 0, PortState.ACTIVE, UP, half, HDR, List.of(), 0, false));
         fabric.sweep().add(UP, TRANSMIT_DATA_BYTES, 75 * PERCENT).sweep().stop();
         assertThat(overAll("top", "--by=integrity").at("/0/value").asDouble()).isEqualTo(200);
         assertThat(json("image").get("downgraded_ports").asInt()).isEqualTo(2);
@@ -109,8 +109,8 @@ class AnalysisTest {
     @Test
     void lanesThatNoCableHasAreNotMissing() {
         LinkRate twelve = new LinkRate(12, Speed.HDR);
-        fabric.set(new Port(UP, 0x11, 1, 0, PortState.ACTIVE, SPINE, HDR, twelve, List.of()));
-        fabric.set(new Port(SPINE, 0x41, 4, 0, PortState.ACTIVE, UP, HDR, twelve, List.of()));
+        fabric.set(new Port(UP, 0x11, 1, 0, PortState.ACTIVE, SPINE, HDR, twelve, List.of(), 0, false));
+        fabric.set(new Port(SPINE, 0x41, 4, 0, PortState.ACTIVE, UP, HDR, twelve, List.of(), 0, false));
         fabric.sweep().stop();
 
         assertThat(overAll("top", "--by=integrity")).isEmpty();
@@ -164,7 +164,7 @@ class AnalysisTest {
 
     @Test
     void statusesAreListedAndCounted() {
-        fabric.set(new Port(port(0x10, 0), 0x11, 1, 0, PortState.ACTIVE, null, HDR, HDR, List.of()));
+        fabric.set(new Port(port(0x10, 0), 0x11, 1, 0, PortState.ACTIVE, null, HDR, HDR, List.of(), 0, false));
         fabric.silence(port(0x10, 0)).silence(CN2).flag(UP, new Quality(0, SYMBOL_ERROR.bit(), 0, 0, false));
         fabric.add(DOWN_2, RECEIVE_DATA_BYTES, 40 * PERCENT).sweep().stop();
 

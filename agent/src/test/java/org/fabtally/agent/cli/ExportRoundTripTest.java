@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What goes in comes out, in every format, as DuckDB reads it. */
 class ExportRoundTripTest {
-    private static final String TYPES = Counter.BASIC.stream()
+    private static final String TYPES = Counter.FIRST_SET.stream()
             .map(counter -> counter.label() + ": 'UBIGINT', ")
             .collect(Collectors.joining(
                     "",

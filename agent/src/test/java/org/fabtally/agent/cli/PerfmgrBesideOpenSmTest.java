@@ -90,7 +90,7 @@ class PerfmgrBesideOpenSmTest {
     private static void setCounters(SimulatedFabric ibsim) {
         int value = 1;
         for (Counter counter :
-                Counter.in(Counter.bitsOf(Counter.Unit.ERRORS) & Counter.BASIC_BITS & ~Counter.QP1_DROPPED.bit())) {
+                Counter.in(Counter.bitsOf(Counter.Unit.ERRORS) & Counter.FIRST_SET_BITS & ~Counter.QP1_DROPPED.bit())) {
             // Below 10, at which OpenSM would clear the narrowest.
             set(ibsim, "\"leaf\"[3] PortCounters.%s=%d".formatted(counter.specificationName(), value));
             value = value % 9 + 1;

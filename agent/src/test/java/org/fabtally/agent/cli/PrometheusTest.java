@@ -174,11 +174,12 @@ class PrometheusTest {
             ports.set(topology.idOf(link.b().key()));
         });
         int samples = 0;
-        try (Readings readings = store.readings(store.extent().orElseThrow(), 0, ports, Counter.BASIC_BITS, false)) {
+        try (Readings readings =
+                store.readings(store.extent().orElseThrow(), 0, ports, Counter.FIRST_SET_BITS, false)) {
             while (readings.next() && readings.timeMs() <= upToMs) {
                 Port port = topology.port(readings.portId());
                 String where = Guids.format(port.portGuid()) + ":" + port.key().number() + "@" + readings.timeMs();
-                for (Counter counter : Counter.BASIC) {
+                for (Counter counter : Counter.FIRST_SET) {
                     // VictoriaMetrics keeps about twelve digits.
                     assertThat(held.get(counter.label() + where))
                             .as("%s of %s", counter, where)
@@ -187,7 +188,7 @@ class PrometheusTest {
                 }
             }
         }
-        assertThat(samples).isGreaterThan((LONG ? 120 : 5) * 96 * Counter.BASIC_COUNT);
+        assertThat(samples).isGreaterThan((LONG ? 120 : 5) * 96 * Counter.FIRST_SET_COUNT);
     }
 
     @Test

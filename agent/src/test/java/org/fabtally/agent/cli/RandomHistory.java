@@ -15,7 +15,7 @@ import org.fabtally.model.Quality;
 
 /** A seeded history in the CSV form, with all that is awkward: ports that come, go, move and are renamed, and huge totals. */
 final class RandomHistory {
-    static final String HEADER = Counter.BASIC.stream()
+    static final String HEADER = Counter.FIRST_SET.stream()
             .map(Counter::label)
             .collect(Collectors.joining(",", "time,guid,port,node,peer_guid,peer_port,", ",offset_ms,quality"));
     static final List<String> NAMES = List.of(
@@ -44,16 +44,16 @@ final class RandomHistory {
         random = new Random(seed);
         names = new String[ports / PORTS_PER_NODE + 1];
         peers = new int[ports];
-        totals = new long[ports][Counter.BASIC_COUNT];
+        totals = new long[ports][Counter.FIRST_SET_COUNT];
         supported = new long[ports];
         firstSweep = new int[ports];
         missed = new boolean[ports];
         for (int port = 0; port < ports; port++) {
             names[port / PORTS_PER_NODE] = NAMES.get(port / PORTS_PER_NODE % NAMES.size());
             peers[port] = random.nextInt(10) == 0 ? -1 : ports - 1 - port;
-            supported[port] = random.nextBoolean() ? Counter.BASIC_BITS : random.nextLong();
+            supported[port] = random.nextBoolean() ? Counter.FIRST_SET_BITS : random.nextLong();
             firstSweep[port] = random.nextInt(5) == 0 ? random.nextInt(sweeps) : 0;
-            for (int id = 0; id < Counter.BASIC_COUNT; id++) {
+            for (int id = 0; id < Counter.FIRST_SET_COUNT; id++) {
                 totals[port][id] = random.nextLong() >>> (random.nextInt(3) * 31);
             }
         }
@@ -79,7 +79,7 @@ final class RandomHistory {
         if (random.nextInt(3) == 0) {
             names[random.nextInt(names.length)] = NAMES.get(random.nextInt(NAMES.size()));
             peers[random.nextInt(peers.length)] = random.nextInt(-1, peers.length + 5);
-            supported[random.nextInt(peers.length)] ^= 1L << random.nextInt(Counter.BASIC_COUNT);
+            supported[random.nextInt(peers.length)] ^= 1L << random.nextInt(Counter.FIRST_SET_COUNT);
         }
         List<String> rows = new ArrayList<>();
         for (int port = 0; port < peers.length; port++) {
@@ -97,7 +97,7 @@ final class RandomHistory {
     private String row(String time, int port) {
         StringJoiner cells = new StringJoiner(",").add(time).add(key(port));
         cells.add(CsvCell.of(names[port / PORTS_PER_NODE])).add(peers[port] < 0 ? "," : key(peers[port]));
-        for (Counter counter : Counter.BASIC) {
+        for (Counter counter : Counter.FIRST_SET) {
             long before = totals[port][counter.id()];
             long after = before + (random.nextInt(3) > 0 ? 0 : random.nextLong() >>> random.nextInt(4, 64));
             totals[port][counter.id()] = Long.compareUnsigned(after, before) < 0 ? -1 : after;
@@ -110,7 +110,7 @@ final class RandomHistory {
     }
 
     private long flag() {
-        return random.nextInt(40) == 0 ? 1L << random.nextInt(Counter.BASIC_COUNT) : 0;
+        return random.nextInt(40) == 0 ? 1L << random.nextInt(Counter.FIRST_SET_COUNT) : 0;
     }
 
     private static String key(int port) {

@@ -93,7 +93,7 @@ class RealFabricOnIbsimTest {
                         .isPositive()
                         .isEqualTo(narrow.get(counter.specificationName()));
             }
-            for (Counter counter : Counter.BASIC.subList(0, 4)) {
+            for (Counter counter : Counter.FIRST_SET.subList(0, 4)) {
                 long scale = counter.unit() == Counter.Unit.BYTES ? 4 : 1;
                 String name = counter.specificationName();
                 assertThat(Long.parseLong(row.get(counter.label())))

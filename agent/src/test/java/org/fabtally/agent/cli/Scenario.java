@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Event;
+import org.fabtally.model.FabricKind;
 import org.fabtally.model.LinkRate;
 import org.fabtally.model.Node;
 import org.fabtally.model.NodeType;
@@ -67,7 +68,19 @@ final class Scenario {
     Scenario node(long guid, NodeType type, String description) {
         int portCount = type == NodeType.SWITCH ? 36 : 1;
         newNodes.put(
-                guid, new Node(guid, type, portCount, description, description.strip(), guid, 0x2c9, 1, false, true));
+                guid,
+                new Node(
+                        guid,
+                        type,
+                        portCount,
+                        description,
+                        description.strip(),
+                        guid,
+                        0x2c9,
+                        1,
+                        false,
+                        true,
+                        FabricKind.INFINIBAND));
         return this;
     }
 
@@ -86,7 +99,8 @@ final class Scenario {
                         0x2c9,
                         1,
                         false,
-                        false));
+                        false,
+                        FabricKind.INFINIBAND));
         for (int id : topology.portIdsOf(guid)) {
             Port port = topology.port(id);
             set(port.key(), PortState.NOT_SEEN, Objects.requireNonNull(port.peer()), port.rate());
@@ -99,7 +113,8 @@ final class Scenario {
     }
 
     Scenario set(PortKey key, PortState state, PortKey peer, LinkRate rate) {
-        return set(new Port(key, key.guid() + 1, (int) key.guid() / 16, 0, state, peer, rate, rate, List.of()));
+        return set(
+                new Port(key, key.guid() + 1, (int) key.guid() / 16, 0, state, peer, rate, rate, List.of(), 0, false));
     }
 
     Scenario set(Port port) {
@@ -108,7 +123,7 @@ final class Scenario {
     }
 
     Scenario add(PortKey port, Counter counter, long amount) {
-        totals.computeIfAbsent(port, key -> new long[Counter.BASIC_COUNT])[counter.id()] += amount;
+        totals.computeIfAbsent(port, key -> new long[Counter.FIRST_SET_COUNT])[counter.id()] += amount;
         return this;
     }
 
@@ -149,11 +164,13 @@ final class Scenario {
                 next.read(
                         id,
                         timeMs,
-                        Counter.BASIC_BITS & ~lacking.getOrDefault(key, 0L),
+                        Counter.FIRST_SET_BITS & ~lacking.getOrDefault(key, 0L),
                         flags.getOrDefault(key, Quality.CLEAN));
-                for (Counter counter : Counter.BASIC) {
+                for (Counter counter : Counter.FIRST_SET) {
                     next.setTotal(
-                            counter.id(), id, totals.getOrDefault(key, new long[Counter.BASIC_COUNT])[counter.id()]);
+                            counter.id(),
+                            id,
+                            totals.getOrDefault(key, new long[Counter.FIRST_SET_COUNT])[counter.id()]);
                 }
             }
         }

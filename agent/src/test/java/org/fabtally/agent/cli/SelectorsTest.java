@@ -37,7 +37,8 @@ class SelectorsTest {
             fabric.node(0x20 + 0x10L * i, NodeType.ADAPTER, names.get(i));
             fabric.cable(port(0x10, i + 1), port(0x20 + 0x10L * i, 1), HDR);
         }
-        fabric.set(new Port(port(0x40, 1), 0x41, 64, 2, PortState.ACTIVE, port(0x10, 3), HDR, HDR, List.of(0x8002)));
+        fabric.set(new Port(
+                port(0x40, 1), 0x41, 64, 2, PortState.ACTIVE, port(0x10, 3), HDR, HDR, List.of(0x8002), 0, false));
         fabric.sweep()
                 .sweep()
                 .node(0x90, NodeType.ADAPTER, "db7 mlx5_0")

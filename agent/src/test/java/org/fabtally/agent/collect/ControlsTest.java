@@ -6,7 +6,9 @@ import static org.fabtally.agent.collect.Simulation.CN2;
 import static org.fabtally.agent.collect.Simulation.LEAF1;
 
 import java.time.Duration;
-import org.fabtally.agent.collect.sweep.ReadPolicy;
+import org.fabtally.agent.collect.loop.CollectorStatus;
+import org.fabtally.agent.collect.loop.Controls;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 import org.fabtally.emulator.Redirect;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Event;
@@ -81,7 +83,7 @@ class ControlsTest {
     void withoutRedirectionsNotEvenAStoredOneIsUsed() {
         sim.hardware(CN1).redirect(Redirect.to(sim.fabric.subnetManager().spareLid(), 5));
         sim.sweep(2).stop();
-        sim.tuning.policy = new ReadPolicy(false, true, true);
+        sim.tuning.policy = new ReadPolicy(false, true, true, 0, 75);
         assertThat(sim.sweep(2).wasRead(CN1)).isFalse();
         assertThat(sim.wasRead(CN2)).isTrue();
         assertThat(sim.events(Event.Kind.REDIRECTION_REFUSED)).hasSize(1);
@@ -89,7 +91,7 @@ class ControlsTest {
 
     @Test
     void adaptersThatAreLeftOutDoNotCountAsFailed() {
-        sim.tuning.policy = new ReadPolicy(true, false, true);
+        sim.tuning.policy = new ReadPolicy(true, false, true, 0, 75);
         assertThat(sim.sweep(2).wasRead(CN1)).isFalse();
         assertThat(sim.wasRead(new PortKey(LEAF1, 2))).isTrue();
         assertThat(sim.info().portsFailed()).isZero();

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
-import org.fabtally.agent.collect.sweep.ReadPolicy;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 import org.fabtally.emulator.Audit.Incident;
 import org.fabtally.emulator.EmulatedNode;
 import org.fabtally.emulator.EmulatedPort;

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.fabtally.agent.collect.sweep.ReadPolicy;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 import org.fabtally.emulator.Audit;
 import org.fabtally.emulator.ErrorCause;
 import org.fabtally.emulator.ErrorSlot;

@@ -15,7 +15,8 @@ import static org.fabtally.model.Counter.TRANSMIT_DISCARDS;
 
 import java.time.Duration;
 import java.util.List;
-import org.fabtally.agent.collect.sweep.ReadPolicy;
+import org.fabtally.agent.collect.settings.CollectorSettings;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 import org.fabtally.emulator.Audit;
 import org.fabtally.emulator.Request;
 import org.fabtally.emulator.blueprint.Blueprint;
@@ -62,7 +63,7 @@ class OmniPathTest {
         sim.sweep(3);
 
         assertThat(sim.topology().fabric()).isEqualTo(FabricKind.OMNI_PATH);
-        assertThat(Counter.EVERY)
+        assertThat(Counter.ALL)
                 .filteredOn(counter -> sim.supports(CN1, counter))
                 .isEqualTo(FabricKind.OMNI_PATH.columns());
         assertThat(sim.port(CN1).rate()).isEqualTo(new LinkRate(4, Speed.OPA_25G));

@@ -171,7 +171,7 @@ final class Simulation {
         sweep(1);
         for (PortKey key : fabric.livePorts()) {
             assertThat(wasRead(key)).as("%s was read", key).isTrue();
-            assertExact(key, Counter.EVERY_BITS);
+            assertExact(key, Counter.ALL_BITS);
         }
     }
 

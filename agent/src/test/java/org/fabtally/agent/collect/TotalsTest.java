@@ -31,7 +31,7 @@ class TotalsTest {
 
         assertThat(sim.total(CN1, SYMBOL_ERROR)).isEqualTo(7);
         assertThat(sim.quality(CN1).isClean()).isTrue();
-        assertThat(Counter.BASIC).allMatch(counter -> sim.supports(CN2, counter));
+        assertThat(Counter.FIRST_SET).allMatch(counter -> sim.supports(CN2, counter));
         assertThat(sim.total(CN2, SYMBOL_ERROR)).isZero();
         assertThat(sim.fabric.hardwareValue(CN1, SYMBOL_ERROR)).hasValue(7);
         sim.assertExact();

@@ -1,7 +1,10 @@
 package org.fabtally.agent.collect;
 
 import java.time.Duration;
-import org.fabtally.agent.collect.sweep.ReadPolicy;
+import org.fabtally.agent.collect.settings.CollectorSettings;
+import org.fabtally.agent.collect.settings.ManagementKeys;
+import org.fabtally.agent.collect.settings.NodeNames;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 
 /** Settings that a test changes one at a time. */
 final class Tuning {

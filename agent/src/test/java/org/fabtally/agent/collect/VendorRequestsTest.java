@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.agrona.DirectBuffer;
-import org.fabtally.agent.collect.sweep.ReadPolicy;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 import org.fabtally.agent.vendor.VendorHost;
 import org.fabtally.emulator.ErrorCause;
 import org.fabtally.emulator.blueprint.Blueprint;

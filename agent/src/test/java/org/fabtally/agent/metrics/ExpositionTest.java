@@ -58,7 +58,7 @@ class ExpositionTest {
         for (PortKey port : rig.fabric.livePorts()) {
             List<Sample> own = of(port, all);
             String prefix = "infiniband_" + kindOf(port) + "_";
-            for (Counter counter : Counter.BASIC) {
+            for (Counter counter : Counter.FIRST_SET) {
                 Sample total = only(prefix + "port_" + counter.label() + "_total", own);
                 assertThat(total.labels()).containsOnlyKeys("__name__", "guid", "port");
                 assertThat(total.value().longValueExact()).isEqualTo(rig.fabric.trueCountAtLastRead(port, counter));

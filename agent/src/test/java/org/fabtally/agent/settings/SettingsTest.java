@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.fabtally.agent.collect.CollectorSettings;
+import org.fabtally.agent.collect.settings.CollectorSettings;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.storage.StoreSettings;

@@ -18,10 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.fabtally.agent.collect.CollectorSettings;
 import org.fabtally.agent.collect.VirtualClock;
 import org.fabtally.agent.collect.election.Candidacy;
 import org.fabtally.agent.collect.election.Role;
+import org.fabtally.agent.collect.settings.CollectorSettings;
 import org.fabtally.agent.settings.Configuration;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
@@ -212,12 +212,12 @@ final class GroupSimulation implements AutoCloseable {
         store.events(ALWAYS, content::add);
         new TreeMap<>(store.resumption().portNotes()).values().forEach(note -> content.add(Arrays.hashCode(note)));
         List<Counter> counters = store.topology().fabric().counters();
-        long[] last = new long[store.topology().portCount() * Counter.SLOTS];
+        long[] last = new long[store.topology().portCount() * Counter.COUNT];
         long digest = 0;
-        try (Readings rows = store.readings(ALWAYS, 0, allPorts(store), Counter.EVERY_BITS, false)) {
+        try (Readings rows = store.readings(ALWAYS, 0, allPorts(store), Counter.ALL_BITS, false)) {
             while (rows.next()) {
                 for (Counter counter : counters) {
-                    int at = rows.portId() * Counter.SLOTS + counter.id();
+                    int at = rows.portId() * Counter.COUNT + counter.id();
                     long total = rows.has(counter) ? rows.total(counter) : last[at];
                     if (total < last[at]) {
                         throw new AssertionError(counter + " fell at " + rows.timeMs());

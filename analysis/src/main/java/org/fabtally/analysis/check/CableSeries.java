@@ -133,7 +133,7 @@ final class CableSeries {
         long[] counts = null;
         for (Counter counter : counters) {
             if (row.hasIncrease(counter) && row.increase(counter) != 0) {
-                counts = counts == null ? new long[Counter.SLOTS] : counts;
+                counts = counts == null ? new long[Counter.COUNT] : counts;
                 counts[counter.id()] = Scene.capped(row.increase(counter));
             }
         }

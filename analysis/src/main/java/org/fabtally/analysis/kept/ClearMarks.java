@@ -62,9 +62,9 @@ public final class ClearMarks {
                 for (Counter counter : chosen) {
                     if (totals.has(id, counter)) {
                         long[] mark =
-                                marks.computeIfAbsent(topology.port(id).key(), key -> new long[2 * Counter.SLOTS]);
+                                marks.computeIfAbsent(topology.port(id).key(), key -> new long[2 * Counter.COUNT]);
                         mark[counter.id()] = totals.total(id, counter);
-                        mark[Counter.SLOTS + counter.id()] = totals.timeMs();
+                        mark[Counter.COUNT + counter.id()] = totals.timeMs();
                         cleared.set(id);
                     }
                 }
@@ -84,7 +84,7 @@ public final class ClearMarks {
                 PortKey port = topology.port(id).key();
                 long[] mark = all.marks.get(port);
                 if (mark != null && all.clearedMs(port, counters, Long.MAX_VALUE) != 0) {
-                    chosen.forEach(counter -> mark[Counter.SLOTS + counter.id()] = 0);
+                    chosen.forEach(counter -> mark[Counter.COUNT + counter.id()] = 0);
                     undone++;
                 }
             }
@@ -99,7 +99,7 @@ public final class ClearMarks {
         long[] mark = marks.get(port);
         long latestMs = 0;
         for (long left = mark == null ? 0 : counters; mark != null && left != 0; left &= left - 1) {
-            long markMs = mark[Counter.SLOTS + Long.numberOfTrailingZeros(left)];
+            long markMs = mark[Counter.COUNT + Long.numberOfTrailingZeros(left)];
             latestMs = markMs <= atMs ? Math.max(latestMs, markMs) : latestMs;
         }
         return latestMs;
@@ -116,8 +116,8 @@ public final class ClearMarks {
 
     private static long marked(long[] mark) {
         long counters = 0;
-        for (Counter counter : Counter.EVERY) {
-            counters |= mark[Counter.SLOTS + counter.id()] != 0 ? counter.bit() : 0;
+        for (Counter counter : Counter.ALL) {
+            counters |= mark[Counter.COUNT + counter.id()] != 0 ? counter.bit() : 0;
         }
         return counters;
     }
@@ -134,7 +134,7 @@ public final class ClearMarks {
         out.writeInt(marks.size());
         for (Map.Entry<PortKey, long[]> entry : marks.entrySet()) {
             WiringFormat.write(out, entry.getKey());
-            out.writeInt(Counter.SLOTS);
+            out.writeInt(Counter.COUNT);
             Packing.writeLongs(out, entry.getValue());
         }
     }
@@ -145,9 +145,9 @@ public final class ClearMarks {
             PortKey port = WiringFormat.readKey(in);
             int stored = in.readInt();
             long[] values = Packing.readLongs(in, 2 * stored);
-            long[] mark = new long[2 * Counter.SLOTS];
-            System.arraycopy(values, 0, mark, 0, Math.min(stored, Counter.SLOTS));
-            System.arraycopy(values, stored, mark, Counter.SLOTS, Math.min(stored, Counter.SLOTS));
+            long[] mark = new long[2 * Counter.COUNT];
+            System.arraycopy(values, 0, mark, 0, Math.min(stored, Counter.COUNT));
+            System.arraycopy(values, stored, mark, Counter.COUNT, Math.min(stored, Counter.COUNT));
             marks.put(port, mark);
         }
         return marks;

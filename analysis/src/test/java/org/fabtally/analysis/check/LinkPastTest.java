@@ -59,6 +59,7 @@ class LinkPastTest {
 
     private static Port port(long guid, long peer, int width) {
         LinkRate rate = new LinkRate(width, Speed.HDR);
-        return new Port(new PortKey(guid, 1), 0, 0, 0, PortState.ACTIVE, new PortKey(peer, 1), rate, rate, List.of());
+        return new Port(
+                new PortKey(guid, 1), 0, 0, 0, PortState.ACTIVE, new PortKey(peer, 1), rate, rate, List.of(), 0, false);
     }
 }

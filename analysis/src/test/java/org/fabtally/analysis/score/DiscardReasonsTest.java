@@ -37,7 +37,7 @@ class DiscardReasonsTest {
         BitSet ports = new BitSet();
         ports.set(0, 3);
         Image image = new Images(chain.history).over(new TimeRange(firstMs, lastMs));
-        Activity activity = Activity.of(image, ports, Counter.BASIC_BITS, WaitTicks.UNKNOWN);
+        Activity activity = Activity.of(image, ports, Counter.FIRST_SET_BITS, WaitTicks.UNKNOWN);
         Scorer congestion = Profile.INFINIBAND.explainedBy(() -> book).scorer(Category.CONGESTION);
 
         assertThat(ports.stream().mapToDouble(id -> congestion.of(activity, id)))

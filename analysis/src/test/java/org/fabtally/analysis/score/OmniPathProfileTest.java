@@ -139,8 +139,7 @@ class OmniPathProfileTest {
         history.append(new Recording(List.of(), sweep(2, vls, true), List.of(), Map.of()), () -> 1);
         BitSet ports = new BitSet();
         ports.set(SWITCH);
-        return Activity.of(
-                new Images(history).withId(2, 0).orElseThrow(), ports, Counter.EVERY_BITS, WaitTicks.UNKNOWN);
+        return Activity.of(new Images(history).withId(2, 0).orElseThrow(), ports, Counter.ALL_BITS, WaitTicks.UNKNOWN);
     }
 
     private Sweep sweep(int id, int vls, boolean counted) {
@@ -151,7 +150,7 @@ class OmniPathProfileTest {
             VirtualLanes.in(vls)
                     .forEach(vl ->
                             block.ofVl(vl).read(port, timeMs, FabricKind.OMNI_PATH.vlCounterBits(), Quality.CLEAN));
-            long[] totals = new long[Counter.SLOTS];
+            long[] totals = new long[Counter.COUNT];
             totals[Counter.LINK_QUALITY.id()] = 5;
             for (Count count : counted ? counts : List.<Count>of()) {
                 if (count.port == port) {
@@ -161,7 +160,7 @@ class OmniPathProfileTest {
                     }
                 }
             }
-            Counter.EVERY.forEach(counter -> block.setTotal(counter.id(), port, totals[counter.id()]));
+            Counter.ALL.forEach(counter -> block.setTotal(counter.id(), port, totals[counter.id()]));
         }
         return new Sweep(new SweepInfo(id, timeMs, 10_000, 1, 2, 0, 2, SweepInfo.Latency.NONE), List.of(block.build()));
     }
@@ -179,6 +178,7 @@ class OmniPathProfileTest {
 
     private static Port port(long guid, long peer, int lanes) {
         LinkRate rate = new LinkRate(lanes, Speed.OPA_25G);
-        return new Port(new PortKey(guid, 1), 0, 1, 0, PortState.ACTIVE, new PortKey(peer, 1), rate, rate, List.of());
+        return new Port(
+                new PortKey(guid, 1), 0, 1, 0, PortState.ACTIVE, new PortKey(peer, 1), rate, rate, List.of(), 0, false);
     }
 }

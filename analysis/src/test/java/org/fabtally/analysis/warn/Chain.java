@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.fabtally.model.Counter;
+import org.fabtally.model.FabricKind;
 import org.fabtally.model.LinkRate;
 import org.fabtally.model.Node;
 import org.fabtally.model.NodeType;
@@ -32,7 +33,7 @@ public final class Chain {
         long timeMs = 1_000_000 + 10_000 * ++id;
         SweepBlock.Builder next = last.next();
         for (int port = 0; port < PORTS; port++) {
-            next.read(port, timeMs, Counter.BASIC_BITS, Quality.CLEAN);
+            next.read(port, timeMs, Counter.FIRST_SET_BITS, Quality.CLEAN);
             next.setTotal(counter.id(), port, last.total(counter.id(), port) + increases.getOrDefault(port, 0));
         }
         last = next.build();
@@ -48,7 +49,8 @@ public final class Chain {
         List<Node> nodes = new ArrayList<>();
         List<Port> ports = new ArrayList<>();
         for (int i = 0; i < PORTS; i++) {
-            nodes.add(new Node(100 + i, NodeType.ADAPTER, 1, "h" + i, "h" + i, 0, 0, 0, false, true));
+            nodes.add(new Node(
+                    100 + i, NodeType.ADAPTER, 1, "h" + i, "h" + i, 0, 0, 0, false, true, FabricKind.INFINIBAND));
             ports.add(new Port(
                     new PortKey(100 + i, 1),
                     0,
@@ -58,7 +60,9 @@ public final class Chain {
                     new PortKey(100 + (i ^ 1), 1),
                     rate,
                     rate,
-                    List.of()));
+                    List.of(),
+                    0,
+                    false));
         }
         return new TopologyChange(timeMs, nodes, ports);
     }

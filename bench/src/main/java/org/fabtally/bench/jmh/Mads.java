@@ -14,7 +14,7 @@ import org.openjdk.jmh.infra.Blackhole;
 /** Writing a request for PortCountersExtended, and reading the header and every counter of its reply. */
 @State(Scope.Thread)
 public class Mads extends Repeated {
-    private static final Counter[] COUNTERS = Counter.BASIC.toArray(Counter[]::new);
+    private static final Counter[] COUNTERS = Counter.FIRST_SET.toArray(Counter[]::new);
 
     private final UnsafeBuffer mad = new UnsafeBuffer(ByteBuffer.allocateDirect(Mad.BYTES));
     private int tid;

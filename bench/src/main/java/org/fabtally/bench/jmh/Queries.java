@@ -44,7 +44,7 @@ public class Queries extends Repeated {
     @Benchmark
     @Per("query")
     public Totals allTotalsAtOneTime() {
-        return store.totalsAt(range.fromMs() + range.lengthMs() / 2, allPorts, Counter.BASIC_BITS);
+        return store.totalsAt(range.fromMs() + range.lengthMs() / 2, allPorts, Counter.FIRST_SET_BITS);
     }
 
     @Benchmark
@@ -74,7 +74,7 @@ public class Queries extends Repeated {
     private long scan(BitSet ports, int rowsExpected) {
         long sum = 0;
         int rows = 0;
-        try (Readings readings = store.readings(range, 0, ports, Counter.BASIC_BITS, false)) {
+        try (Readings readings = store.readings(range, 0, ports, Counter.FIRST_SET_BITS, false)) {
             for (; readings.next(); rows++) {
                 sum += readings.total(SENT);
             }

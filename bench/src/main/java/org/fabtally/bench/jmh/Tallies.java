@@ -6,9 +6,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import org.agrona.concurrent.UnsafeBuffer;
-import org.fabtally.agent.collect.CollectorSettings;
+import org.fabtally.agent.collect.clear.ClearOrder;
 import org.fabtally.agent.collect.request.Counts;
-import org.fabtally.agent.collect.sweep.ClearOrder;
+import org.fabtally.agent.collect.settings.CollectorSettings;
 import org.fabtally.agent.collect.tally.Tally;
 import org.fabtally.agent.collect.tally.TallyRing;
 import org.fabtally.model.Counter;
@@ -26,7 +26,7 @@ import org.openjdk.jmh.annotations.State;
 /** From replies to a sweep of totals, with and without the ring before it. Every counter but the errors rises. */
 @State(Scope.Thread)
 public class Tallies extends Repeated implements Tally.Journal {
-    private static final CounterSources WIDE = new CounterSources(Counter.BASIC_BITS, 0);
+    private static final CounterSources WIDE = new CounterSources(Counter.FIRST_SET_BITS, 0);
     private static final long RISE_PER_SWEEP = 1_000_000;
 
     private final UnsafeBuffer attribute = new UnsafeBuffer(ByteBuffer.allocateDirect(Mad.BYTES));
@@ -85,7 +85,7 @@ public class Tallies extends Repeated implements Tally.Journal {
 
     private long begin() {
         sweepId++;
-        for (Counter counter : Counter.BASIC) {
+        for (Counter counter : Counter.FIRST_SET) {
             long value = counter.unit() == Counter.Unit.ERRORS ? 0 : sweepId * RISE_PER_SWEEP;
             attribute.putLong(counter.extendedOffsetBits() / Byte.SIZE, value, ByteOrder.BIG_ENDIAN);
         }

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.fabtally.agent.collect.CollectorSettings;
+import org.fabtally.agent.collect.settings.CollectorSettings;
 import org.fabtally.bench.store.Scorecard;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.peers.Peers;

@@ -32,7 +32,7 @@ final class MadeUpCsv {
         Instant start = Instant.now().truncatedTo(ChronoUnit.HOURS).minusSeconds(SWEEPS);
         Path aside = file.resolveSibling(file.getFileName() + ".part");
         try (Writer out = Files.newBufferedWriter(aside)) {
-            out.write(Counter.BASIC.stream()
+            out.write(Counter.FIRST_SET.stream()
                     .map(Counter::label)
                     .collect(Collectors.joining(",", "time,guid,port,node,peer_guid,peer_port,", "\n")));
             for (int sweep = 0; sweep < SWEEPS; sweep++) {
@@ -41,7 +41,7 @@ final class MadeUpCsv {
                 StringBuilder rows = new StringBuilder();
                 for (int port = 0; port < PORTS; port++) {
                     rows.append(time).append(labels[port]);
-                    for (int id = 0; id < Counter.BASIC_COUNT; id++) {
+                    for (int id = 0; id < Counter.FIRST_SET_COUNT; id++) {
                         rows.append(',').append(fabric.total(port, id));
                     }
                     rows.append('\n');

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.fabtally.model.Counter;
+import org.fabtally.model.FabricKind;
 import org.fabtally.model.LinkRate;
 import org.fabtally.model.Node;
 import org.fabtally.model.NodeType;
@@ -45,7 +46,7 @@ final class MadeUpFabric {
 
     MadeUpFabric(int ports) {
         this.ports = ports;
-        totals = new long[Counter.BASIC_COUNT][ports];
+        totals = new long[Counter.FIRST_SET_COUNT][ports];
         wordsPerSecond = new double[ports];
         wordsPerPacket = new double[ports];
         noise = new double[ports];
@@ -70,11 +71,23 @@ final class MadeUpFabric {
             boolean isSwitch = n * DOWNLINKS < ports / 2;
             String name = (isSwitch ? "switch%04d" : "host%05d HCA-1").formatted(n);
             NodeType type = isSwitch ? NodeType.SWITCH : NodeType.ADAPTER;
-            nodes.add(new Node(guidOf(n), type, isSwitch ? DOWNLINKS + 1 : 1, name, name, 0, 0, 0, false, true));
+            nodes.add(new Node(
+                    guidOf(n),
+                    type,
+                    isSwitch ? DOWNLINKS + 1 : 1,
+                    name,
+                    name,
+                    0,
+                    0,
+                    0,
+                    false,
+                    true,
+                    FabricKind.INFINIBAND));
         }
         List<Port> ends = new ArrayList<>();
         for (int port = 0; port < ports; port++) {
-            ends.add(new Port(keyOf(port), 0, 0, 0, PortState.ACTIVE, keyOf(port ^ 1), RATE, RATE, List.of()));
+            ends.add(
+                    new Port(keyOf(port), 0, 0, 0, PortState.ACTIVE, keyOf(port ^ 1), RATE, RATE, List.of(), 0, false));
         }
         return new TopologyChange(timeMs, nodes, ends);
     }

@@ -46,9 +46,9 @@ final class MadeUpStore {
             int first = blocks.size() * SweepBlock.PORTS;
             int slots = Math.min(SweepBlock.PORTS, fabric.ports() - first);
             for (int slot = 0; slot < slots; slot++) {
-                block.read(slot, timeMs, Counter.BASIC_BITS, Quality.CLEAN);
+                block.read(slot, timeMs, Counter.FIRST_SET_BITS, Quality.CLEAN);
             }
-            for (int id = 0; id < Counter.BASIC_COUNT; id++) {
+            for (int id = 0; id < Counter.FIRST_SET_COUNT; id++) {
                 for (int slot = 0; slot < slots; slot++) {
                     block.setTotal(id, slot, fabric.total(first + slot, id));
                 }

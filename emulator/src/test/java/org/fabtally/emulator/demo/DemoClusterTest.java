@@ -128,7 +128,7 @@ class DemoClusterTest {
 
         assertThat(ignored.trueCount(flapping, Counter.LINK_DOWNED)).isGreaterThan(flapsBeforeLive + 100);
         for (PortKey port : watched.livePorts()) {
-            for (Counter counter : Counter.BASIC) {
+            for (Counter counter : Counter.FIRST_SET) {
                 assertThat(ignored.trueCount(port, counter)).isEqualTo(watched.trueCount(port, counter));
             }
         }
@@ -150,7 +150,7 @@ class DemoClusterTest {
         increases.clear();
         for (Duration age : List.of(from, to)) {
             nanos = age.toNanos();
-            for (Counter counter : Counter.BASIC) {
+            for (Counter counter : Counter.FIRST_SET) {
                 Map<PortKey, Long> byPort = increases.computeIfAbsent(counter, unused -> new HashMap<>());
                 ports.forEach(port -> byPort.merge(port, fabric.trueCount(port, counter), (old, now) -> now - old));
             }

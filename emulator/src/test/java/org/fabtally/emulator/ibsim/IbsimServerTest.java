@@ -138,7 +138,7 @@ class IbsimServerTest {
 
         Map<String, String> printed = fields("perfquery", HOST_LID, "1");
 
-        for (Counter counter : Counter.BASIC) {
+        for (Counter counter : Counter.FIRST_SET) {
             // libibmad takes the narrow QP1Dropped from the other half of its word, so it prints VL15Dropped twice.
             if (!counter.name().contains("CAST") && counter != Counter.QP1_DROPPED) {
                 assertThat(printed).containsEntry(printedName(counter), Long.toString(distinct(counter, 1)));
@@ -152,7 +152,7 @@ class IbsimServerTest {
 
         Map<String, String> printed = fields("perfquery", "-x", HOST_LID, "1");
 
-        for (Counter counter : Counter.BASIC) {
+        for (Counter counter : Counter.FIRST_SET) {
             if (!GARBLED.contains(counter)) {
                 assertThat(printed).containsEntry(printedName(counter), Long.toString(distinct(counter, 1L << 40)));
             }
@@ -202,7 +202,7 @@ class IbsimServerTest {
         run("perfquery", "-x", "-R", HOST_LID, "1");
 
         server.withFabric(
-                fabric -> assertThat(fabric.audit().clears().get(1).counters()).containsAll(Counter.BASIC));
+                fabric -> assertThat(fabric.audit().clears().get(1).counters()).containsAll(Counter.FIRST_SET));
     }
 
     @Test
@@ -261,7 +261,7 @@ class IbsimServerTest {
         server.withFabric(fabric -> {
             fabric.stopTraffic();
             fabric.port(HOST).clearCounters();
-            for (Counter counter : Counter.BASIC) {
+            for (Counter counter : Counter.FIRST_SET) {
                 fabric.add(HOST, counter, distinct(counter, scale) * (counter.unit() == Counter.Unit.BYTES ? 4 : 1));
             }
         });
@@ -269,7 +269,7 @@ class IbsimServerTest {
 
     /** Different for each counter, and small enough for the two of 4 bits. */
     private static long distinct(Counter counter, long scale) {
-        return scale * (Counter.BASIC_COUNT + 1 - counter.id());
+        return scale * (Counter.FIRST_SET_COUNT + 1 - counter.id());
     }
 
     private static String printedName(Counter counter) {

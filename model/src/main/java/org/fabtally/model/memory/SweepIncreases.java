@@ -43,7 +43,7 @@ record SweepIncreases(List<Sweep> sweeps, int before, TimeRange asked, long coun
 
     @Override
     public long elapsedMs(int portId) {
-        Sweep start = startOf(portId, Counter.EVERY_BITS);
+        Sweep start = startOf(portId, Counter.ALL_BITS);
         return start == null ? 0 : last().readAtMs(portId) - start.readAtMs(portId);
     }
 

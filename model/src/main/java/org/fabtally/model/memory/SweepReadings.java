@@ -38,7 +38,7 @@ final class SweepReadings implements Readings {
             if (portId < 0 && !nextStep()) {
                 return false;
             }
-            if (portId >= 0 && firstRead(Counter.EVERY_BITS) < end) {
+            if (portId >= 0 && firstRead(Counter.ALL_BITS) < end) {
                 return true;
             }
         }
@@ -61,7 +61,7 @@ final class SweepReadings implements Readings {
 
     @Override
     public long elapsedMs() {
-        return readAtMs() - sweeps.get(baseline(Counter.EVERY_BITS)).readAtMs(portId);
+        return readAtMs() - sweeps.get(baseline(Counter.ALL_BITS)).readAtMs(portId);
     }
 
     @Override

@@ -36,7 +36,7 @@ class MemoryHistoryTest {
 
     @Test
     void theFirstReadingIsABaseline() {
-        Increases all = history.increases(new TimeRange(0, 50_000), BOTH, Counter.BASIC_BITS);
+        Increases all = history.increases(new TimeRange(0, 50_000), BOTH, Counter.FIRST_SET_BITS);
         assertThat(all.increase(0, SYMBOL_ERROR)).isEqualTo(70);
         assertThat(all.increase(1, SYMBOL_ERROR)).isEqualTo(2);
         assertThat(all.elapsedMs(1)).isEqualTo(10_000);
@@ -45,10 +45,10 @@ class MemoryHistoryTest {
 
     @Test
     void aPortThatWasNotReadHasNoIncrease() {
-        Increases third = history.increases(new TimeRange(20_000, 30_000), BOTH, Counter.BASIC_BITS);
+        Increases third = history.increases(new TimeRange(20_000, 30_000), BOTH, Counter.FIRST_SET_BITS);
         assertThat(third.has(0, SYMBOL_ERROR)).isFalse();
         assertThat(third.has(1, SYMBOL_ERROR)).isFalse();
-        assertThat(history.totalsAt(35_000, BOTH, Counter.BASIC_BITS).readAtMs(0))
+        assertThat(history.totalsAt(35_000, BOTH, Counter.FIRST_SET_BITS).readAtMs(0))
                 .isEqualTo(20_000);
     }
 
@@ -67,7 +67,8 @@ class MemoryHistoryTest {
 
     private List<String> rows(long fromMs, long stepMs) {
         List<String> rows = new ArrayList<>();
-        try (Readings row = history.readings(new TimeRange(fromMs, 40_000), stepMs, BOTH, Counter.BASIC_BITS, true)) {
+        try (Readings row =
+                history.readings(new TimeRange(fromMs, 40_000), stepMs, BOTH, Counter.FIRST_SET_BITS, true)) {
             while (row.next()) {
                 String rise = "+%d/%d %s"
                         .formatted(row.increase(SYMBOL_ERROR), row.elapsedMs(), row.peakPerSecond(SYMBOL_ERROR));

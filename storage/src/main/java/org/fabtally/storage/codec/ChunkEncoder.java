@@ -103,7 +103,7 @@ public final class ChunkEncoder {
             state.readAtMs[slot] = row.readAtMs[slot];
             state.supported[slot] = row.supported[slot];
         }
-        for (int id = 0; id < Counter.SLOTS; id++) {
+        for (int id = 0; id < Counter.COUNT; id++) {
             state.add(id, row.increases[id]);
         }
     }

@@ -30,12 +30,12 @@ public final class Columns {
             UNICAST_RECEIVE_PACKETS);
 
     static final Counter[] ORDER =
-            Stream.concat(LEADING.stream(), Counter.EVERY.stream()).distinct().toArray(Counter[]::new);
+            Stream.concat(LEADING.stream(), Counter.ALL.stream()).distinct().toArray(Counter[]::new);
     /** The first so many columns change in nearly every row, and are coded adaptively. */
     static final int ADAPTIVE = 5;
 
     /** The first so many columns are InfiniBand's. The rest, and virtual lanes, have sections in a second set. */
-    static final int BASIC = Counter.BASIC_COUNT;
+    static final int BASIC = Counter.FIRST_SET_COUNT;
 
     static final int TIMES = 0;
     static final int FIRST_INCREASE = 1;
@@ -66,7 +66,7 @@ public final class Columns {
 
     /** The given counters and all that predict them. */
     static long withPredictors(long counters) {
-        long needed = counters & Counter.EVERY_BITS;
+        long needed = counters & Counter.ALL_BITS;
         for (int column = ORDER.length - 1; column >= 0; column--) {
             if ((needed & ORDER[column].bit()) != 0) {
                 needed |= predictorsOf(ORDER[column]);

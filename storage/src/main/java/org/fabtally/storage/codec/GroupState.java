@@ -22,7 +22,7 @@ public final class GroupState {
         Arrays.fill(ALL_CLEAN, Quality.CLEAN);
     }
 
-    private final long[][] totals = new long[Counter.SLOTS][];
+    private final long[][] totals = new long[Counter.COUNT][];
     final long[] readAtMs = new long[PORTS];
     final long[] supported = new long[PORTS];
     /** Replaced whenever it changes, so other threads may keep it. */
@@ -45,7 +45,7 @@ public final class GroupState {
             state.supported[slot] = block.supported(first + slot);
             state.read |= block.wasRead(first + slot) ? 1L << slot : 0;
         }
-        for (long rest = counters & Counter.EVERY_BITS; rest != 0; rest &= rest - 1) {
+        for (long rest = counters & Counter.ALL_BITS; rest != 0; rest &= rest - 1) {
             int id = Long.numberOfTrailingZeros(rest);
             if (!Arrays.equals(block.column(id), first, first + PORTS, ZEROS, 0, PORTS)) {
                 state.totals[id] = Arrays.copyOfRange(block.column(id), first, first + PORTS);

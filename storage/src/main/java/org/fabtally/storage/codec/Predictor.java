@@ -22,8 +22,8 @@ final class Predictor {
     /** How long after the row's time each port was read, when it last was. */
     final long[] offsetMs = new long[PORTS];
 
-    private final @Nullable AdaptiveColumn[] increases = new AdaptiveColumn[Counter.SLOTS];
-    private final @Nullable AdaptiveColumn[] peaks = new AdaptiveColumn[Counter.SLOTS];
+    private final @Nullable AdaptiveColumn[] increases = new AdaptiveColumn[Counter.COUNT];
+    private final @Nullable AdaptiveColumn[] peaks = new AdaptiveColumn[Counter.COUNT];
     private final float[] sentPacketsPerByte = new float[PORTS];
     private final float[] receivedPacketsPerByte = new float[PORTS];
 

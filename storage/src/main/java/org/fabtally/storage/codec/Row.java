@@ -16,12 +16,12 @@ public final class Row {
     final long[] supported = new long[PORTS];
     final Quality[] quality = new Quality[PORTS];
     /** By counter id: its buffer, or the shared zeros. Zero in the slots that were not read. */
-    final long[][] increases = new long[Counter.SLOTS][];
+    final long[][] increases = new long[Counter.COUNT][];
     /** Meaningful only where the counter rose. */
-    final double[][] peaks = new double[Counter.SLOTS][PORTS];
+    final double[][] peaks = new double[Counter.COUNT][PORTS];
 
-    final long[][] buffers = new long[Counter.SLOTS][PORTS];
-    final long[][] peakBits = new long[Counter.SLOTS][PORTS];
+    final long[][] buffers = new long[Counter.COUNT][PORTS];
+    final long[][] peakBits = new long[Counter.COUNT][PORTS];
     final long[] elapsedMs = new long[PORTS];
     final long[] supportedBefore = new long[PORTS];
     final long[] hints = new long[PORTS];
@@ -59,7 +59,7 @@ public final class Row {
             }
         }
         read = slots;
-        for (int id = 0; id < Counter.SLOTS; id++) {
+        for (int id = 0; id < Counter.COUNT; id++) {
             if (block.column(id) == before.column(id)) {
                 increases[id] = GroupState.ZEROS;
             } else {
@@ -76,7 +76,7 @@ public final class Row {
             supported[slot] = end.supported[slot];
             quality[slot] = step.quality(slot);
         }
-        for (int id = 0; id < Counter.SLOTS; id++) {
+        for (int id = 0; id < Counter.COUNT; id++) {
             subtract(id, end.totals(id), 0, stored);
             for (int slot = 0; increases[id] != GroupState.ZEROS && slot < PORTS; slot++) {
                 peaks[id][slot] = step.peak(id, slot);

@@ -8,7 +8,7 @@ import org.fabtally.model.Quality;
 public final class Step {
     private final GroupState before = new GroupState();
     private final Quality[] quality = new Quality[GroupState.PORTS];
-    private final double[][] peaks = new double[Counter.SLOTS][GroupState.PORTS];
+    private final double[][] peaks = new double[Counter.COUNT][GroupState.PORTS];
     private long peakedCounters;
     private long flagged;
     private long read;

@@ -7,9 +7,9 @@ public final class Wanted {
     /** In place of a virtual lane. */
     public static final int WHOLE_PORT = -1;
 
-    public static final Wanted TOTALS = new Wanted(Counter.EVERY_BITS, 0, true, WHOLE_PORT);
+    public static final Wanted TOTALS = new Wanted(Counter.ALL_BITS, 0, true, WHOLE_PORT);
     public static final Wanted EVERYTHING =
-            new Wanted(Counter.EVERY_BITS, Counter.EVERY_BITS & ~Counter.GAUGE_BITS, true, WHOLE_PORT);
+            new Wanted(Counter.ALL_BITS, Counter.ALL_BITS & ~Counter.GAUGE_BITS, true, WHOLE_PORT);
     /** Who was read, which counters they support, and their flags. */
     public static final Wanted FLAGS = new Wanted(0, 0, false, WHOLE_PORT);
 
@@ -26,7 +26,7 @@ public final class Wanted {
     }
 
     public static Wanted of(long counters, boolean withPeaks) {
-        long peaks = withPeaks ? counters & Counter.EVERY_BITS & ~Counter.GAUGE_BITS : 0;
+        long peaks = withPeaks ? counters & Counter.ALL_BITS & ~Counter.GAUGE_BITS : 0;
         for (Counter counter : Counter.in(peaks)) {
             Counter predictor = Predictor.peakPredictorOf(counter);
             peaks |= predictor == null ? 0 : predictor.bit();

@@ -21,9 +21,9 @@ public final class Firsts {
     private static final int PORTS = GroupState.PORTS;
     private static final int COUNT_BITS = 8;
 
-    private final long[][] sweepMs = new long[Counter.SLOTS][PORTS];
-    private final long[][] readAtMs = new long[Counter.SLOTS][PORTS];
-    private final long[][] totals = new long[Counter.SLOTS][PORTS];
+    private final long[][] sweepMs = new long[Counter.COUNT][PORTS];
+    private final long[][] readAtMs = new long[Counter.COUNT][PORTS];
+    private final long[][] totals = new long[Counter.COUNT][PORTS];
 
     private final Map<Integer, Firsts> byVl = new TreeMap<>();
     private final int vl;
@@ -81,7 +81,7 @@ public final class Firsts {
     private void add(long timeMs, GroupState state) {
         for (long slots = state.read(); slots != 0; slots &= slots - 1) {
             int slot = Long.numberOfTrailingZeros(slots);
-            for (long rest = state.supported(slot) & Counter.EVERY_BITS; rest != 0; rest &= rest - 1) {
+            for (long rest = state.supported(slot) & Counter.ALL_BITS; rest != 0; rest &= rest - 1) {
                 int id = Long.numberOfTrailingZeros(rest);
                 if (sweepMs[id][slot] == 0) {
                     sweepMs[id][slot] = timeMs;
@@ -113,8 +113,8 @@ public final class Firsts {
     }
 
     private void write(BitWriter out) {
-        int count = Counter.BASIC_COUNT;
-        for (int id = count; id < Counter.SLOTS; id++) {
+        int count = Counter.FIRST_SET_COUNT;
+        for (int id = count; id < Counter.COUNT; id++) {
             count = Arrays.stream(sweepMs[id]).anyMatch(timeMs -> timeMs != 0) ? id + 1 : count;
         }
         out.varint(byVl.keySet().stream().mapToInt(key -> 1 << key).sum() << COUNT_BITS | count);
@@ -140,7 +140,7 @@ public final class Firsts {
 
     private static void read(BitReader in, Firsts firsts) {
         int head = in.smallVarint();
-        int count = Math.min(Counter.SLOTS, head & ((1 << COUNT_BITS) - 1));
+        int count = Math.min(Counter.COUNT, head & ((1 << COUNT_BITS) - 1));
         for (int id = 0; id < count; id++) {
             for (long[][] times : new long[][][] {firsts.sweepMs, firsts.readAtMs}) {
                 PlainColumn.read(times[id], -1L, in);

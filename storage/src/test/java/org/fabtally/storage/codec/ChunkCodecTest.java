@@ -56,7 +56,7 @@ class ChunkCodecTest {
                             new Quality(random.nextLong(), 0, 1L << random.nextInt(64), 0, random.nextBoolean());
                     long readAtMs = timeOf(i) + (random.nextLong() >> (24 + random.nextInt(40)));
                     block.read(slot, readAtMs, random.nextLong(), flags);
-                    for (int id = 0; id < Counter.BASIC_COUNT; id++) {
+                    for (int id = 0; id < Counter.FIRST_SET_COUNT; id++) {
                         block.setTotal(
                                 id,
                                 slot,
@@ -70,11 +70,11 @@ class ChunkCodecTest {
         ChunkDecoder decoder = new ChunkDecoder(encode(blocks), START_MS, false, Wanted.TOTALS, row);
         for (int i = 0; i < blocks.size(); i++) {
             decoder.next(timeOf(i), row);
-            GroupState expected = GroupState.of(blocks.get(i), 0, Counter.BASIC_BITS, GroupState.ALL_CLEAN);
+            GroupState expected = GroupState.of(blocks.get(i), 0, Counter.FIRST_SET_BITS, GroupState.ALL_CLEAN);
             assertThat(decoder.state().read()).isEqualTo(expected.read());
             assertThat(decoder.state().readAtMs).isEqualTo(expected.readAtMs);
             assertThat(decoder.state().supported).isEqualTo(expected.supported);
-            for (int id = 0; id < Counter.BASIC_COUNT; id++) {
+            for (int id = 0; id < Counter.FIRST_SET_COUNT; id++) {
                 assertThat(decoder.state().totals(id)).isEqualTo(expected.totals(id));
             }
             int last = 63 - Long.numberOfLeadingZeros(expected.read());
@@ -89,7 +89,7 @@ class ChunkCodecTest {
         List<SweepBlock> blocks = blocks(ROWS, (before, i) -> {
             SweepBlock.Builder block = before.next();
             for (int slot = 0; slot < PORTS; slot++) {
-                block.read(slot, timeOf(i) + slot, Counter.BASIC_BITS, slot % 3 == 0 ? saturated : Quality.CLEAN);
+                block.read(slot, timeOf(i) + slot, Counter.FIRST_SET_BITS, slot % 3 == 0 ? saturated : Quality.CLEAN);
                 block.setTotal(Counter.TRANSMIT_WAIT.id(), slot, 0xFFFF_FFFFL);
             }
             return block.build();
@@ -111,7 +111,7 @@ class ChunkCodecTest {
             SweepBlock.Builder block = before.next();
             for (int slot = 0; slot < PORTS; slot++) {
                 long bytes = before.total(0, slot) + 1_000_000_000 + 4L * random.nextInt(1 << 22);
-                block.read(slot, timeOf(i), Counter.BASIC_BITS, Quality.CLEAN);
+                block.read(slot, timeOf(i), Counter.FIRST_SET_BITS, Quality.CLEAN);
                 block.setTotal(Counter.TRANSMIT_DATA_BYTES.id(), slot, bytes);
                 for (int way = 0; withTheRest && way < 2; way++) {
                     block.setTotal(Counter.TRANSMIT_DATA_BYTES.id() + way, slot ^ way, bytes);

@@ -13,9 +13,9 @@ public record CounterSources(long extended, long narrow) {
             | Counter.TRANSMIT_PACKETS.bit()
             | Counter.RECEIVE_PACKETS.bit();
     private static final long EXTENDED_ONLY = Counter.bitsOf(
-            Counter.BASIC.stream().filter(c -> c.narrowWidthBits() == 0).toList());
-    private static final long ERRORS =
-            Counter.BASIC_BITS & ~(TRAFFIC | EXTENDED_ONLY | Counter.TRANSMIT_WAIT.bit() | Counter.QP1_DROPPED.bit());
+            Counter.FIRST_SET.stream().filter(c -> c.narrowWidthBits() == 0).toList());
+    private static final long ERRORS = Counter.FIRST_SET_BITS
+            & ~(TRAFFIC | EXTENDED_ONLY | Counter.TRANSMIT_WAIT.bit() | Counter.QP1_DROPPED.bit());
 
     private static final int HAS_EXTENDED = 1 << 9;
     private static final int HAS_EXTENDED_WITHOUT_CASTS = 1 << 10;

@@ -11,7 +11,7 @@ import org.fabtally.model.Counter;
  * One of Omni-Path's performance requests, and the way through its reply. Reused from one request to the next.
  *
  * <p>Values are decoded into an array by counter id. Those of the <i>n</i>th virtual lane asked for follow at
- * <i>n</i> × {@link Counter#SLOTS}, counting from 1.
+ * <i>n</i> × {@link Counter#COUNT}, counting from 1.
  */
 public final class OmniPathPerf {
     private static final int ATTRIBUTE_OFFSET = Mad.HEADER_BYTES;
@@ -191,7 +191,7 @@ public final class OmniPathPerf {
                     values[row.id] = row.read(buffer, block + row.inErrors);
                 }
                 for (int nth = 0; nth < Integer.bitCount(select); nth++) {
-                    values[(nth + 1) * Counter.SLOTS + Counter.TRANSMIT_DISCARDS.id()] =
+                    values[(nth + 1) * Counter.COUNT + Counter.TRANSMIT_DISCARDS.id()] =
                             Mad.u64(buffer, vlBlock(block, nth));
                 }
             }
@@ -207,7 +207,7 @@ public final class OmniPathPerf {
     private void decodeVls(OmniPathCounter[] rows, DirectBuffer buffer, int block, long[] values) {
         for (int nth = 0; nth < Integer.bitCount(select); nth++) {
             for (OmniPathCounter row : rows) {
-                values[(nth + 1) * Counter.SLOTS + row.id] = row.read(buffer, vlBlock(block, nth) + row.inVl);
+                values[(nth + 1) * Counter.COUNT + row.id] = row.read(buffer, vlBlock(block, nth) + row.inVl);
             }
         }
     }

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.fabtally.agent.collect.ManagementKeys;
+import org.fabtally.agent.collect.settings.ManagementKeys;
 import org.fabtally.model.PortKey;
 import org.fabtally.model.Topology;
 

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.fabtally.agent.collect.NodeNames;
+import org.fabtally.agent.collect.settings.NodeNames;
 import org.fabtally.model.LinkRate;
 import org.fabtally.model.Node;
 import org.fabtally.model.Port;

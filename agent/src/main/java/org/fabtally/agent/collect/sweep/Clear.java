@@ -1,6 +1,8 @@
 package org.fabtally.agent.collect.sweep;
 
 import java.util.Objects;
+import org.fabtally.agent.collect.clear.ClearOrder;
+import org.fabtally.agent.collect.clear.ClearOutcome;
 import org.fabtally.model.Counter;
 import org.jspecify.annotations.Nullable;
 

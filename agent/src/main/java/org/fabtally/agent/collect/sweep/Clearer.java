@@ -4,6 +4,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.fabtally.agent.collect.clear.ClearOrder;
+import org.fabtally.agent.collect.clear.ClearOutcome;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.transport.mad.Mad;
 

@@ -14,7 +14,7 @@ public final class Decoded {
     /** The most such requests in flight, which is all that a umad device takes. */
     public static final int WINDOW_MAX = 256;
 
-    /** By counter id, unsigned, with data in bytes. Those of the nth of {@link #vls} follow at n × {@link Counter#SLOTS}. */
+    /** By counter id, unsigned, with data in bytes. Those of the nth of {@link #vls} follow at n × {@link Counter#COUNT}. */
     public final long[] values;
 
     public final int vls;
@@ -29,6 +29,6 @@ public final class Decoded {
     /** With room for these virtual lanes. */
     public Decoded(int vls) {
         this.vls = vls;
-        values = new long[(1 + Integer.bitCount(vls)) * Counter.SLOTS];
+        values = new long[(1 + Integer.bitCount(vls)) * Counter.COUNT];
     }
 }

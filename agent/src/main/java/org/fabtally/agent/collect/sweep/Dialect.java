@@ -3,6 +3,7 @@ package org.fabtally.agent.collect.sweep;
 import java.util.BitSet;
 import java.util.List;
 import org.fabtally.agent.collect.discovery.FabricMap;
+import org.fabtally.agent.collect.plan.Target;
 
 /**
  * How one kind of fabric's counters are asked for. With {@link Wire} it is the only place where collecting depends on

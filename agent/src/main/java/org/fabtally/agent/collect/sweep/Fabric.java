@@ -2,8 +2,12 @@ package org.fabtally.agent.collect.sweep;
 
 import java.util.function.Supplier;
 import org.fabtally.agent.collect.discovery.Discovery;
+import org.fabtally.agent.collect.plan.Redirections;
+import org.fabtally.agent.collect.plan.SweepPlan;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.agent.collect.request.Dispatcher;
 import org.fabtally.agent.collect.request.EventSink;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 
 /** What every part of a sweep works with, for as long as one channel is open. */
 record Fabric(

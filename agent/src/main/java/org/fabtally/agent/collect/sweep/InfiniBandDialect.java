@@ -4,6 +4,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.clear.ClearOrder;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.transport.mad.PerfMgt.Attribute;
 
 /** A port at a time, from the widest attribute that its node offers. */

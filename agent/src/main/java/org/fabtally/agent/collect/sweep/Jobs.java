@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.fabtally.agent.collect.plan.Target;
 
 /** Runs the requests that come between sweeps: one at a time on each target, and so many targets at once. */
 final class Jobs {

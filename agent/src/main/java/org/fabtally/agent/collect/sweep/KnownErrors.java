@@ -41,7 +41,7 @@ final class KnownErrors {
         portPlaces = all.size();
         for (int nth = 1; nth <= Integer.bitCount(vls); nth++) {
             for (Counter counter : Counter.in(kind.errorBits() & kind.vlCounterBits())) {
-                all.addInt(nth * Counter.SLOTS + counter.id());
+                all.addInt(nth * Counter.COUNT + counter.id());
             }
         }
         places = all.toIntArray();

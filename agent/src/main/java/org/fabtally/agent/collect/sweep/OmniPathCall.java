@@ -2,6 +2,7 @@ package org.fabtally.agent.collect.sweep;
 
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.agent.collect.request.Question;
 import org.fabtally.agent.collect.request.Request;

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.agrona.DirectBuffer;
 import org.fabtally.agent.collect.discovery.FabricMap;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.model.Counter;
 import org.fabtally.model.ErrorRecord;
 import org.fabtally.transport.mad.OmniPathErrorInfo;
@@ -111,7 +112,7 @@ final class OmniPathDialect implements Dialect {
                 setAccepted = true;
                 read();
             } else {
-                long[] values = new long[Counter.SLOTS];
+                long[] values = new long[Counter.COUNT];
                 request.decode(buffer, request.blockOf(number, mad), values);
                 clear.onValues(values);
             }

@@ -2,6 +2,7 @@ package org.fabtally.agent.collect.sweep;
 
 import java.util.Arrays;
 import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.model.Counter;
 import org.fabtally.model.PortKey;
 import org.fabtally.transport.mad.CounterSources;

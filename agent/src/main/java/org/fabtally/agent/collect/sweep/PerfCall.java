@@ -4,6 +4,8 @@ import java.util.List;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.collections.MutableInteger;
+import org.fabtally.agent.collect.plan.Redirection;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.agent.collect.request.Question;
 import org.fabtally.agent.collect.request.Request;

@@ -2,6 +2,8 @@ package org.fabtally.agent.collect.sweep;
 
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.fabtally.agent.collect.plan.Offers;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.model.PortKey;
 import org.fabtally.transport.mad.CounterSources;
 import org.fabtally.transport.mad.Mad;

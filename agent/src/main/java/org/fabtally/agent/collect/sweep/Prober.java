@@ -7,6 +7,7 @@ import java.util.concurrent.TimeUnit;
 import org.fabtally.agent.collect.detail.DetailDesk;
 import org.fabtally.agent.collect.detail.Suspects;
 import org.fabtally.agent.collect.discovery.FabricMap;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.model.Counter;
 import org.fabtally.transport.mad.CounterSources;
 import org.fabtally.transport.mad.PerfMgt.Attribute;

@@ -1,5 +1,7 @@
 package org.fabtally.agent.collect.sweep;
 
+import org.fabtally.agent.collect.plan.Target;
+
 /** Reads one piece of a target's work, and ends in one call to its {@link Sweeper}. Pooled. */
 interface Read {
     void start(Target target, int work);

@@ -2,6 +2,7 @@ package org.fabtally.agent.collect.sweep;
 
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.model.Event;
 
 /** Backs off from nodes that stay silent, and keeps them from filling the window. Loop thread only. */

@@ -3,6 +3,8 @@ package org.fabtally.agent.collect.sweep;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.plan.SweepPlan;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.agent.collect.request.Limits;
 import org.fabtally.model.Event;
 import org.fabtally.model.SweepInfo.Latency;

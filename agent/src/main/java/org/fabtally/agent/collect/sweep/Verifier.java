@@ -4,6 +4,8 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
 import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.plan.Redirection;
+import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.transport.mad.CounterSources;
 import org.fabtally.transport.mad.PerfMgt.Attribute;

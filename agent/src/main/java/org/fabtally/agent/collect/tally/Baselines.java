@@ -1,7 +1,7 @@
 package org.fabtally.agent.collect.tally;
 
 import java.util.Arrays;
-import org.fabtally.agent.collect.sweep.ClearOutcome;
+import org.fabtally.agent.collect.clear.ClearOutcome;
 import org.fabtally.model.Counter;
 import org.fabtally.model.VirtualLanes;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * sets of counter bits.
  */
 final class Baselines {
-    static final long[] NOTHING_CARRIED = new long[Counter.SLOTS];
+    static final long[] NOTHING_CARRIED = new long[Counter.COUNT];
     static final Baselines[] NO_VLS = {};
     static final Baselines NONE = new Baselines(0, 0, 0, NOTHING_CARRIED, null);
 
@@ -72,7 +72,7 @@ final class Baselines {
 
     /** How long an array by counter id must be for these counters. Every port may have one, so InfiniBand's are short. */
     static int lengthFor(long counters) {
-        return counters >>> Counter.BASIC_COUNT == 0 ? Counter.BASIC_COUNT : Counter.SLOTS;
+        return counters >>> Counter.FIRST_SET_COUNT == 0 ? Counter.FIRST_SET_COUNT : Counter.COUNT;
     }
 
     boolean is(long otherKnown, long otherExtended, long otherSaturated, long[] otherCarried) {

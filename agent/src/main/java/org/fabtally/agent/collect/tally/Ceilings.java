@@ -11,13 +11,13 @@ final class Ceilings {
     /** The counters that are narrow, on some ports at least. */
     final long narrow;
 
-    private final long[] ceilings = new long[Counter.SLOTS];
-    private final long[] clearFrom = new long[Counter.SLOTS];
+    private final long[] ceilings = new long[Counter.COUNT];
+    private final long[] clearFrom = new long[Counter.COUNT];
 
     /** @param clearPercent how full a counter is when it is cleared */
     Ceilings(Wire wire, int clearPercent) {
         long found = 0;
-        for (Counter counter : Counter.EVERY) {
+        for (Counter counter : Counter.ALL) {
             int bits = wire.narrowWidthBits(counter);
             found |= bits == 0 ? 0 : counter.bit();
             ceilings[counter.id()] = bits == 0 ? -1L : (1L << bits) - 1;

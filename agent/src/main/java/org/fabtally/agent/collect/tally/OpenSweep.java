@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.agrona.DirectBuffer;
 import org.agrona.collections.Int2ObjectHashMap;
-import org.fabtally.agent.collect.sweep.ClearOrder;
+import org.fabtally.agent.collect.clear.ClearOrder;
 import org.fabtally.agent.collect.sweep.Decoded;
 import org.fabtally.model.Counter;
 import org.fabtally.model.SweepBlock;
@@ -155,8 +155,8 @@ final class OpenSweep {
         int slot = decoded.portId % SweepBlock.PORTS;
         long counters = wire.kind().vlCounterBits();
         Baselines[] byVl = port.byVl;
-        int first = Counter.SLOTS;
-        for (int rest = decoded.vls; rest != 0; rest &= rest - 1, first += Counter.SLOTS) {
+        int first = Counter.COUNT;
+        for (int rest = decoded.vls; rest != 0; rest &= rest - 1, first += Counter.COUNT) {
             int vl = Integer.numberOfTrailingZeros(rest);
             Baselines before = port.ofVl(vl);
             reading.begin(

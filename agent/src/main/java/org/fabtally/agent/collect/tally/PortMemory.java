@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.agrona.collections.Int2ObjectHashMap;
-import org.fabtally.agent.collect.sweep.ClearOrder;
-import org.fabtally.agent.collect.sweep.ClearOutcome;
-import org.fabtally.agent.collect.sweep.Redirection;
+import org.fabtally.agent.collect.clear.ClearOrder;
+import org.fabtally.agent.collect.clear.ClearOutcome;
+import org.fabtally.agent.collect.plan.Redirection;
 import org.fabtally.model.ErrorRecord;
 
 /** Every port's baselines, redirection and error records, and which of them have yet to be stored. Tally thread only. */

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.TreeMap;
-import org.fabtally.agent.collect.sweep.ClearOutcome;
-import org.fabtally.agent.collect.sweep.Redirection;
+import org.fabtally.agent.collect.clear.ClearOutcome;
+import org.fabtally.agent.collect.plan.Redirection;
 import org.fabtally.model.Counter;
 import org.fabtally.model.ErrorRecord;
 import org.fabtally.model.FabtallyException;
@@ -21,7 +21,7 @@ record PortNote(Baselines baselines, @Nullable Redirection redirection, Map<Erro
     private static final int VERSION = 1;
     private static final int VERSION_WITH_RECORDS = 2;
     private static final int VARINT_BYTES_MAX = 10;
-    private static final int FIELDS_MAX = 2 * Counter.SLOTS + 13 + ErrorRecord.values().length;
+    private static final int FIELDS_MAX = 2 * Counter.COUNT + 13 + ErrorRecord.values().length;
 
     byte[] encode() {
         ByteBuffer out = ByteBuffer.allocate((1 + baselines.byVl.length) * FIELDS_MAX * VARINT_BYTES_MAX);

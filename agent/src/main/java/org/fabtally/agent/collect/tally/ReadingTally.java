@@ -3,7 +3,7 @@ package org.fabtally.agent.collect.tally;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.agrona.DirectBuffer;
-import org.fabtally.agent.collect.sweep.ClearOutcome;
+import org.fabtally.agent.collect.clear.ClearOutcome;
 import org.fabtally.model.Counter;
 import org.fabtally.model.FabricKind;
 import org.fabtally.model.Quality;
@@ -16,7 +16,7 @@ import org.fabtally.transport.mad.PerfMgt;
  * bits, and values are unsigned.
  */
 final class ReadingTally {
-    private static final Counter[] COUNTERS = Counter.EVERY.toArray(Counter[]::new);
+    private static final Counter[] COUNTERS = Counter.ALL.toArray(Counter[]::new);
     private static final long ALL_ONES = -1L;
     private static final int BYTES_PER_WORD_SHIFT = 2;
 
@@ -26,15 +26,15 @@ final class ReadingTally {
     /** Below this many bits, neither scaling nor adding can overflow. */
     private static final int USUAL_BITS = 60;
 
-    private static final long BYTE_COUNTERS = Counter.bitsOf(Counter.BASIC.stream()
+    private static final long BYTE_COUNTERS = Counter.bitsOf(Counter.FIRST_SET.stream()
             .filter(counter -> counter.unit() == Counter.Unit.BYTES)
             .toList());
-    private static final int[] EXTENDED_OFFSETS = Counter.BASIC.stream()
+    private static final int[] EXTENDED_OFFSETS = Counter.FIRST_SET.stream()
             .mapToInt(counter -> counter.extendedOffsetBits() / Byte.SIZE)
             .toArray();
 
     /** By counter id, how much of the link one count takes at least. */
-    private static final double[] LEAST_BYTES = Counter.EVERY.stream()
+    private static final double[] LEAST_BYTES = Counter.ALL.stream()
             .mapToDouble(counter -> switch (counter.unit()) {
                 case BYTES -> 1;
                 // What a port discards may have come from many links.

@@ -56,7 +56,7 @@ final class GroupReport {
         this.subject = subject;
         this.group = group;
         Source source = subject.request().source();
-        Activity activity = Activity.of(subject.image(), group.ports(), Counter.EVERY_BITS, source.waitTicks());
+        Activity activity = Activity.of(subject.image(), group.ports(), Counter.ALL_BITS, source.waitTicks());
         members = Members.of(group, activity);
         Statuses statuses = new Statuses(subject.image(), activity.wiring().withFarEnds(members.all()));
         List<BitSet> senders = DIRECTIONS.stream().map(members::senders).toList();

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.fabtally.agent.api.Answer;
-import org.fabtally.agent.collect.CollectorStatus;
+import org.fabtally.agent.collect.loop.CollectorStatus;
 import org.fabtally.agent.output.Json;
 import org.fabtally.agent.output.Rows;
 import org.fabtally.agent.output.Text;

@@ -43,7 +43,7 @@ public final class MeasuresQuery implements Query {
         measures.add(Measures.named("errors", request, List.of()));
         BitSet ports = new BitSet();
         ports.set(0, request.history().topology().portCount());
-        Totals newest = request.history().totalsAt(request.nowMs(), ports, Counter.EVERY_BITS);
+        Totals newest = request.history().totalsAt(request.nowMs(), ports, Counter.ALL_BITS);
         request.history().topology().fabric().counters().stream()
                 .filter(counter -> ports.stream().anyMatch(id -> newest.has(id, counter)))
                 .forEach(counter -> measures.add(new CounterSum(counter.label(), List.of(counter))));

@@ -283,7 +283,7 @@ final class TopView {
     }
 
     private Quality quality(int id) {
-        return ranking.statuses().quality(id).about(focus.status() != null ? Counter.EVERY_BITS : measure.counters());
+        return ranking.statuses().quality(id).about(focus.status() != null ? Counter.ALL_BITS : measure.counters());
     }
 
     private @Nullable Double perSecond(int id) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import org.fabtally.agent.collect.Collector;
-import org.fabtally.agent.collect.CollectorSettings;
+import org.fabtally.agent.collect.settings.CollectorSettings;
 import org.fabtally.analysis.wait.Detail;
 import org.fabtally.analysis.wait.DetailBook;
 import org.fabtally.analysis.wait.PortDetails;

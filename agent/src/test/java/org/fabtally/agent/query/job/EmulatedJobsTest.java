@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
-import org.fabtally.agent.collect.CollectorSettings;
 import org.fabtally.agent.collect.VirtualClock;
 import org.fabtally.agent.collect.VirtualCollector;
+import org.fabtally.agent.collect.settings.CollectorSettings;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 import org.fabtally.analysis.check.CheckSettings;
 import org.fabtally.analysis.job.JobAnalysis;
 import org.fabtally.analysis.job.JobReport;
@@ -99,7 +100,8 @@ class EmulatedJobsTest {
                 false,
                 usual.discovery(),
                 usual.keys(),
-                usual.names());
+                usual.names(),
+                ReadPolicy.EVERYTHING);
         try (VirtualCollector collector = new VirtualCollector(settings, fabric.attach(), history, shelf, clock)) {
             collector.runFor(time);
         }

@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 /** When sweeps are due. Loop thread only. */
 final class Cadence {

@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.plan;
 
 import java.time.Duration;
 import java.util.EnumMap;
@@ -7,7 +7,7 @@ import java.util.Map;
 import org.fabtally.transport.mad.PerfMgt.Attribute;
 
 /** What a target has shown of the optional attributes since its capabilities were last read. Loop thread only. */
-final class Offers {
+public final class Offers {
     /** Silence may be a lost packet, or a way of saying "not supported". Only asking again, ever more seldom, tells. */
     private static final List<Duration> PAUSES =
             List.of(Duration.ofMinutes(1), Duration.ofHours(1), Duration.ofDays(1));
@@ -16,16 +16,16 @@ final class Offers {
     private record Block(int pause, long sinceNanos) {}
 
     /** Whether the node tells one attribute from another, as judged by its PortSamplesControl. */
-    enum Candour {
+    public enum Candour {
         UNKNOWN,
         CANDID,
         ANSWERS_ANYTHING
     }
 
-    Candour candour = Candour.UNKNOWN;
+    public Candour candour = Candour.UNKNOWN;
     private Map<Attribute, Block> blocks = Map.of();
 
-    boolean mayAsk(Attribute attribute, long nowNanos) {
+    public boolean mayAsk(Attribute attribute, long nowNanos) {
         if (candour != Candour.UNKNOWN && attribute == Attribute.PORT_SAMPLES_CONTROL) {
             return false;
         }
@@ -36,17 +36,17 @@ final class Offers {
                                 >= PAUSES.get(block.pause).toNanos());
     }
 
-    void onAnswered(Attribute attribute) {
+    public void onAnswered(Attribute attribute) {
         if (blocks.containsKey(attribute)) {
             blocks.remove(attribute);
         }
     }
 
-    void onUnsupported(Attribute attribute) {
+    public void onUnsupported(Attribute attribute) {
         block(attribute, new Block(-1, 0));
     }
 
-    void onUnanswered(Attribute attribute, long nowNanos) {
+    public void onUnanswered(Attribute attribute, long nowNanos) {
         Block before = blocks.get(attribute);
         block(attribute, new Block(before == null ? 0 : Math.min(before.pause + 1, PAUSES.size() - 1), nowNanos));
     }

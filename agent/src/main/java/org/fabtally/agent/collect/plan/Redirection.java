@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.plan;
 
 /** Where a port's counters are served, when that is not at its own LID. */
 public record Redirection(int lid, int qp, int sl, int pkey) {

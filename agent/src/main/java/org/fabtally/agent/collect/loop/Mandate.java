@@ -1,7 +1,7 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 /** Whether the collector may clear. Loop thread only. */
-interface Mandate {
+public interface Mandate {
     /** That of an agent without a standby. */
     Mandate SOLE = new Mandate() {
         @Override

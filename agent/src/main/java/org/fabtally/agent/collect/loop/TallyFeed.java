@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,13 +6,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.fabtally.agent.collect.clear.ClearOutcome;
 import org.fabtally.agent.collect.discovery.FabricMap;
 import org.fabtally.agent.collect.discovery.TopologyEvents;
 import org.fabtally.agent.collect.discovery.TopologyMerge;
+import org.fabtally.agent.collect.plan.Redirection;
+import org.fabtally.agent.collect.plan.Redirections;
 import org.fabtally.agent.collect.request.EventSink;
-import org.fabtally.agent.collect.sweep.ClearOutcome;
-import org.fabtally.agent.collect.sweep.Redirection;
-import org.fabtally.agent.collect.sweep.Redirections;
+import org.fabtally.agent.collect.settings.NodeNames;
 import org.fabtally.agent.collect.sweep.SweepCycle;
 import org.fabtally.agent.collect.tally.Tally;
 import org.fabtally.agent.collect.tally.TallyRing;
@@ -21,7 +22,7 @@ import org.fabtally.model.Topology;
 import org.fabtally.model.TopologyChange;
 
 /** Passes on what the loop learns besides readings: the topology, events, redirections and clears. Loop thread only. */
-final class TallyFeed implements EventSink {
+public final class TallyFeed implements EventSink {
     private final TallyRing ring;
     private final StoredClock clock;
     private final Supplier<NodeNames> names;
@@ -30,7 +31,7 @@ final class TallyFeed implements EventSink {
     private Topology topology;
     private NodeNames namesApplied;
 
-    TallyFeed(
+    public TallyFeed(
             TallyRing ring,
             StoredClock clock,
             Supplier<NodeNames> names,

@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.plan;
 
 import org.agrona.collections.IntArrayQueue;
 import org.fabtally.model.PortKey;
@@ -6,54 +6,52 @@ import org.fabtally.transport.mad.CounterSources;
 import org.jspecify.annotations.Nullable;
 
 /** What answers at one LID: a switch, or one port of an adapter or router. Loop thread only. */
-final class Target {
+public final class Target {
     private static final int TRIES_BITS = 8;
 
-    final PortKey holder;
-    final int lid;
+    public final PortKey holder;
+    public final int lid;
 
     /** The ports to read, ascending. */
-    int[] portIds = {};
+    public int[] portIds = {};
 
-    /** Those of them that each begin one {@link Read}. */
+    /** Those of them that each begin one read. */
     int[] firstPortIds = {};
 
     /** Null until ClassPortInfo has been read, and again whenever the firmware may have changed. */
-    @Nullable
-    CounterSources sources;
+    public @Nullable CounterSources sources;
 
     /** Its readings are not stored until discovery has confirmed that it holds its LID. */
-    boolean inDoubt;
+    public boolean inDoubt;
 
-    Offers offers = new Offers();
+    public Offers offers = new Offers();
     boolean readsPort0;
-    boolean sharesLid;
-    boolean retired;
-    int silentSweeps;
-    long nextTrySweep;
-    long noClearsBeforeSweep;
+    public boolean sharesLid;
+    public boolean retired;
+    public int silentSweeps;
+    public long nextTrySweep;
+    public long noClearsBeforeSweep;
 
-    @Nullable
-    Redirection reportedRedirection;
+    public @Nullable Redirection reportedRedirection;
 
-    boolean reportedBadRedirection;
+    public boolean reportedBadRedirection;
 
     // The rest is of the sweep under way.
-    int inFlight;
-    int timeoutsInARow;
-    long lastTimeoutNanos;
-    boolean answered;
-    boolean givenUp;
-    boolean inReadyQueue;
-    boolean inWideningQueue;
-    int slowRepliesInARow;
+    public int inFlight;
+    public int timeoutsInARow;
+    public long lastTimeoutNanos;
+    public boolean answered;
+    public boolean givenUp;
+    public boolean inReadyQueue;
+    public boolean inWideningQueue;
+    public int slowRepliesInARow;
     private long sweep = -1;
     private int firstIndex;
     private int released;
     private int next;
     private @Nullable IntArrayQueue retries;
 
-    Target(PortKey holder, int lid) {
+    public Target(PortKey holder, int lid) {
         this.holder = holder;
         this.lid = lid;
     }
@@ -64,7 +62,7 @@ final class Target {
     }
 
     /** Forgets the sweep before, on first touch. */
-    void join(long newSweep) {
+    public void join(long newSweep) {
         if (sweep != newSweep) {
             sweep = newSweep;
             released = 0;
@@ -78,40 +76,40 @@ final class Target {
     }
 
     /** Lets one more read begin. Ports are released in the order of their ids, over all targets. */
-    void release() {
+    public void release() {
         released = Math.min(released + 1, firstPortIds.length);
     }
 
     /** Reads no more ports in this sweep. The next begins with those that were left out. */
-    void cutShort() {
+    public void cutShort() {
         if (!givenUp) {
             givenUp = true;
             firstIndex = (firstIndex + next) % firstPortIds.length;
         }
     }
 
-    boolean hasWork() {
+    public boolean hasWork() {
         return !givenUp && (next < released || (retries != null && !retries.isEmpty()));
     }
 
     /** A port that timed out goes behind the others, so that one dead port does not look like a dead node. */
-    void retryLater(int portId, int tries) {
+    public void retryLater(int portId, int tries) {
         retries = retries == null ? new IntArrayQueue() : retries;
         retries.addInt(portId << TRIES_BITS | tries);
     }
 
     /** The next piece of work, to be taken apart by {@link #portIdOf} and {@link #triesOf}. */
-    int take() {
+    public int take() {
         return next < released || retries == null
                 ? firstPortIds[(firstIndex + next++) % firstPortIds.length] << TRIES_BITS
                 : retries.pollInt();
     }
 
-    static int portIdOf(int work) {
+    public static int portIdOf(int work) {
         return work >>> TRIES_BITS;
     }
 
-    static int triesOf(int work) {
+    public static int triesOf(int work) {
         return work & ((1 << TRIES_BITS) - 1);
     }
 }

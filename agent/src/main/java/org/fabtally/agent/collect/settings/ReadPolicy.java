@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.settings;
 
 /**
  * What a site keeps the sweeps from doing, for devices that take it badly.
@@ -11,10 +11,5 @@ package org.fabtally.agent.collect.sweep;
  */
 public record ReadPolicy(
         boolean followsRedirections, boolean readsAdapters, boolean asksCapabilities, int vls, int clearPercent) {
-    public static final ReadPolicy EVERYTHING = new ReadPolicy(true, true, true);
-
-    /** With no virtual lanes, and counters cleared at three quarters. */
-    public ReadPolicy(boolean followsRedirections, boolean readsAdapters, boolean asksCapabilities) {
-        this(followsRedirections, readsAdapters, asksCapabilities, 0, 75);
-    }
+    public static final ReadPolicy EVERYTHING = new ReadPolicy(true, true, true, 0, 75);
 }

@@ -1,8 +1,7 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.settings;
 
 import java.time.Duration;
 import org.fabtally.agent.collect.request.Limits;
-import org.fabtally.agent.collect.sweep.ReadPolicy;
 
 /**
  * How the fabric is read.
@@ -43,44 +42,15 @@ public record CollectorSettings(
             false,
             Discovery.AUTO,
             ManagementKeys.NONE,
-            NodeNames.NONE);
-
-    /** With nothing left unread. */
-    public CollectorSettings(
-            Duration interval,
-            Duration timeout,
-            int retries,
-            int window,
-            int nodeWindow,
-            int smpWindow,
-            int madsPerSecond,
-            int recheckSmps,
-            boolean clearCounters,
-            Discovery discovery,
-            ManagementKeys keys,
-            NodeNames names) {
-        this(
-                interval,
-                timeout,
-                retries,
-                window,
-                nodeWindow,
-                smpWindow,
-                madsPerSecond,
-                recheckSmps,
-                clearCounters,
-                discovery,
-                keys,
-                names,
-                ReadPolicy.EVERYTHING);
-    }
+            NodeNames.NONE,
+            ReadPolicy.EVERYTHING);
 
     /** SMPs are work for a switch's processor, so sweeps that come faster than one a second split a share. */
-    int recheckSmpsPerSweep() {
+    public int recheckSmpsPerSweep() {
         return (int) Math.max(1, recheckSmps * Math.min(1000, interval.toMillis()) / 1000);
     }
 
-    Limits limits() {
+    public Limits limits() {
         return new Limits(timeout.toNanos(), retries, window, nodeWindow, smpWindow, madsPerSecond);
     }
 

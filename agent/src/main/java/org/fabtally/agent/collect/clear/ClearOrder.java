@@ -1,7 +1,8 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.clear;
 
 import java.util.Arrays;
 import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.sweep.Decoded;
 import org.fabtally.model.Counter;
 import org.fabtally.transport.mad.PerfMgt;
 
@@ -24,7 +25,7 @@ public final class ClearOrder {
      * @param watched every counter that the reading has
      */
     public ClearOrder(Decoded reading, long counters, long watched) {
-        this(reading.portId, counters, reading.records != 0, watched, Arrays.copyOf(reading.values, Counter.SLOTS));
+        this(reading.portId, counters, reading.records != 0, watched, Arrays.copyOf(reading.values, Counter.COUNT));
     }
 
     private ClearOrder(int portId, long counters, boolean rearms, long watched, long[] rawValues) {
@@ -36,8 +37,8 @@ public final class ClearOrder {
     }
 
     /** By counter id. */
-    static long[] rawValues(long narrow, DirectBuffer reading, int at) {
-        long[] values = new long[Counter.BASIC_COUNT];
+    public static long[] rawValues(long narrow, DirectBuffer reading, int at) {
+        long[] values = new long[Counter.FIRST_SET_COUNT];
         Counter.in(narrow).forEach(counter -> values[counter.id()] = PerfMgt.narrow(reading, at, counter));
         return values;
     }
@@ -52,16 +53,16 @@ public final class ClearOrder {
     }
 
     /** Whether the port's records of errors are to be emptied. */
-    boolean rearms() {
+    public boolean rearms() {
         return rearms;
     }
 
-    long watched() {
+    public long watched() {
         return watched;
     }
 
     /** If so, someone else has cleared it, or someone else is answering. */
-    boolean hasAnyFallenIn(long[] later) {
+    public boolean hasAnyFallenIn(long[] later) {
         return Counter.in(watched).stream().anyMatch(c -> Long.compareUnsigned(later[c.id()], rawValues[c.id()]) < 0);
     }
 }

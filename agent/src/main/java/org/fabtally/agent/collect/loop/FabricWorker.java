@@ -1,18 +1,19 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import org.agrona.DirectBuffer;
-import org.fabtally.agent.collect.CollectorStatus.State;
+import org.fabtally.agent.collect.clear.ClearOrder;
 import org.fabtally.agent.collect.detail.DetailDesk;
 import org.fabtally.agent.collect.detail.Suspects;
 import org.fabtally.agent.collect.discovery.TopologyMerge;
+import org.fabtally.agent.collect.loop.CollectorStatus.State;
 import org.fabtally.agent.collect.request.Clock;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.agent.collect.request.Dispatcher;
-import org.fabtally.agent.collect.sweep.ClearOrder;
+import org.fabtally.agent.collect.settings.CollectorSettings;
 import org.fabtally.agent.collect.sweep.Decoded;
 import org.fabtally.agent.collect.sweep.SweepCycle;
 import org.fabtally.agent.collect.tally.Tally;
@@ -28,14 +29,14 @@ import org.fabtally.transport.mad.CounterSources;
 import org.jspecify.annotations.Nullable;
 
 /** What the loop's thread runs: discovery, and sweeps on their cadence, over whichever channel is open. */
-final class FabricWorker implements MadWorker, SweepCycle.Listener {
+public final class FabricWorker implements MadWorker, SweepCycle.Listener {
     private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     /**
      * @param lastSweepId zero in a new directory
      * @param sweepsToStore zero for no end
      */
-    record Run(
+    public record Run(
             CollectorSettings settings,
             long lastSweepId,
             long sweepsToStore,
@@ -68,7 +69,7 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
     private long sweepsStored;
     private int sweepsUnsettled;
 
-    FabricWorker(
+    public FabricWorker(
             Run run,
             Clock clock,
             StoredClock storedClock,
@@ -107,7 +108,7 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
     }
 
     /** Call once the loop has ended. A sweep under way is abandoned. */
-    void stop() {
+    public void stop() {
         disconnect();
         progress.set(State.STOPPED, "");
         if (started) {
@@ -343,7 +344,7 @@ final class FabricWorker implements MadWorker, SweepCycle.Listener {
     }
 
     /** From any thread: a sweep has been stored, or never will be. The orders are those that may now be carried out. */
-    void onSettled(long id, boolean stored, List<ClearOrder> clearOrders) {
+    public void onSettled(long id, boolean stored, List<ClearOrder> clearOrders) {
         post(() -> {
             sweepsUnsettled--;
             sweepsStored += stored ? 1 : 0;

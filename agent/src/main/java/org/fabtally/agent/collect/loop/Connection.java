@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 import org.fabtally.agent.collect.discovery.DirectedDiscovery;
 import org.fabtally.agent.collect.discovery.Discovery;
@@ -6,6 +6,7 @@ import org.fabtally.agent.collect.discovery.FabricMap;
 import org.fabtally.agent.collect.discovery.SaDiscovery;
 import org.fabtally.agent.collect.request.Dispatcher;
 import org.fabtally.agent.collect.request.EventSink;
+import org.fabtally.agent.collect.settings.CollectorSettings;
 import org.fabtally.agent.collect.sweep.SweepCycle;
 import org.fabtally.model.Topology;
 import org.jspecify.annotations.Nullable;

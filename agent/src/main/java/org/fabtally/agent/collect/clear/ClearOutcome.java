@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.clear;
 
 import org.fabtally.model.Counter;
 

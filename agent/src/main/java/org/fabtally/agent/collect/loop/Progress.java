@@ -1,9 +1,9 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import org.fabtally.agent.collect.CollectorStatus.State;
+import org.fabtally.agent.collect.loop.CollectorStatus.State;
 import org.fabtally.agent.collect.request.Counts;
 import org.fabtally.transport.LocalPort;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +11,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** How the collector is getting on. The loop writes it, and any thread reads it. */
-final class Progress {
-    private static final Logger LOG = LoggerFactory.getLogger(Collector.class);
+public final class Progress {
+    private static final Logger LOG = LoggerFactory.getLogger("org.fabtally.agent.collect.Collector");
 
-    final Counts counts = new Counts();
+    public final Counts counts = new Counts();
 
     /** Completes after the last sweep that was asked for, or fails with what stopped collecting. */
-    final CompletableFuture<Boolean> end = new CompletableFuture<>();
+    public final CompletableFuture<Boolean> end = new CompletableFuture<>();
 
     volatile @Nullable LocalPort localPort;
     volatile int rotationSweeps;
@@ -29,7 +29,7 @@ final class Progress {
     private volatile State state = State.WAITING;
     private volatile String detail = "";
 
-    void set(State newState, String newDetail) {
+    public void set(State newState, String newDetail) {
         if (!newDetail.isEmpty() && !newDetail.equals(detail)) {
             LOG.warn("{}", newDetail);
         }
@@ -37,7 +37,7 @@ final class Progress {
         detail = newDetail;
     }
 
-    CollectorStatus status(long intervalMs) {
+    public CollectorStatus status(long intervalMs) {
         Map<String, Long> all = counts.byLabel();
         all.put("clock_ahead_ms", clockAheadMs);
         all.put("clears_withheld", clearsWithheld.get());

@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 import java.util.function.IntSupplier;
 import org.agrona.DirectBuffer;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One channel for the election and, while this agent is master, for collecting. A standby has no worker here at all,
  * so nothing can make it sweep. Loop thread only.
  */
-final class SharedPort implements MadWorker, Mandate {
+public final class SharedPort implements MadWorker, Mandate {
     private static final int PERFORMANCE_CLASS = 0x04;
 
     private final Election election;
@@ -28,7 +28,7 @@ final class SharedPort implements MadWorker, Mandate {
     private int lastWorkerTid;
     private int electionTids;
 
-    SharedPort(Election election, Progress progress, Controls controls) {
+    public SharedPort(Election election, Progress progress, Controls controls) {
         this.election = election;
         this.progress = progress;
         this.controls = controls;
@@ -36,7 +36,7 @@ final class SharedPort implements MadWorker, Mandate {
     }
 
     /** While there is no worker, on any thread: where a new worker's TIDs begin, clear of the late replies to the one before. */
-    int firstTid() {
+    public int firstTid() {
         return lastWorkerTid + 1;
     }
 
@@ -45,7 +45,7 @@ final class SharedPort implements MadWorker, Mandate {
         return ((lastWorkerTid + Integer.MIN_VALUE) & ~0xFFFF) | (electionTids++ & 0xFFFF);
     }
 
-    void admit(FabricWorker admitted) {
+    public void admit(FabricWorker admitted) {
         worker = admitted;
         if (channel != null) {
             admitted.onOpened(new Share(channel));
@@ -54,7 +54,7 @@ final class SharedPort implements MadWorker, Mandate {
         }
     }
 
-    void dismiss() {
+    public void dismiss() {
         worker = null;
     }
 

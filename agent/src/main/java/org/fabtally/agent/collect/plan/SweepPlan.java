@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.plan;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +23,7 @@ import org.fabtally.model.TopologyChange;
 import org.jspecify.annotations.Nullable;
 
 /** Which ports a sweep reads, and at which LID. It changes only between sweeps. Loop thread only. */
-final class SweepPlan {
+public final class SweepPlan {
     private final Redirections redirections;
     private final boolean readsAdapters;
     private final Map<Long, List<Target>> targetsByNode = new HashMap<>();
@@ -40,49 +40,48 @@ final class SweepPlan {
     private @Nullable Target[] targetByPort = {};
     private byte[] numberByPort = {};
 
-    SweepPlan(Topology topology, Redirections redirections, boolean readsAdapters) {
+    public SweepPlan(Topology topology, Redirections redirections, boolean readsAdapters) {
         this.readsAdapters = readsAdapters;
         this.topology = topology;
         this.redirections = redirections;
         topology.nodes().forEach(node -> staleNodes.add(node.guid()));
     }
 
-    Topology topology() {
+    public Topology topology() {
         return topology;
     }
 
-    int portCount() {
+    public int portCount() {
         return targetByPort.length;
     }
 
     /** The ports that ought to be read, whether or not they can be. */
-    int wantedCount() {
+    public int wantedCount() {
         return wanted.cardinality();
     }
 
-    @Nullable
-    Target targetOf(int portId) {
+    public @Nullable Target targetOf(int portId) {
         return portId < targetByPort.length ? targetByPort[portId] : null;
     }
 
     /** Whether some target has this LID. */
-    boolean isHeld(int lid) {
+    public boolean isHeld(int lid) {
         return heldLids.get(lid);
     }
 
-    int numberOf(int portId) {
+    public int numberOf(int portId) {
         return numberByPort[portId] & 0xFF;
     }
 
-    void forEachTarget(Consumer<Target> each) {
+    public void forEachTarget(Consumer<Target> each) {
         targets.forEach(each);
     }
 
-    List<Target> targetsWithPort0() {
+    public List<Target> targetsWithPort0() {
         return withPort0;
     }
 
-    void follow(TopologyChange change, Topology after) {
+    public void follow(TopologyChange change, Topology after) {
         change.nodes().forEach(node -> staleNodes.add(node.guid()));
         for (Port port : change.ports()) {
             staleNodes.add(port.key().guid());
@@ -99,7 +98,7 @@ final class SweepPlan {
     }
 
     /** A switch port that went down is read once more, for the errors that brought it down. */
-    void onAnswered(int portId) {
+    public void onAnswered(int portId) {
         if (owedLastReading.get(portId)) {
             owedLastReading.clear(portId);
             staleNodes.add(topology.port(portId).key().guid());
@@ -107,7 +106,7 @@ final class SweepPlan {
     }
 
     /** Brings the plan up to date, and names each target that has newly come to share its LID with another. */
-    void refresh(int portsPerRead, Consumer<Target> onSharedLid) {
+    public void refresh(int portsPerRead, Consumer<Target> onSharedLid) {
         if (staleNodes.isEmpty()) {
             return;
         }

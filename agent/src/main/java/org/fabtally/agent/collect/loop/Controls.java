@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 import java.time.Duration;
 import java.util.Map;
@@ -9,9 +9,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
-import org.fabtally.agent.collect.sweep.ReadPolicy;
-import org.fabtally.agent.collect.sweep.Redirection;
-import org.fabtally.agent.collect.sweep.Redirections;
+import org.fabtally.agent.collect.plan.Redirection;
+import org.fabtally.agent.collect.plan.Redirections;
+import org.fabtally.agent.collect.settings.CollectorSettings;
+import org.fabtally.agent.collect.settings.NodeNames;
+import org.fabtally.agent.collect.settings.ReadPolicy;
 
 /**
  * What an operator can see and change of a running collector. Any thread may call the public methods. The loop takes a
@@ -34,7 +36,7 @@ public final class Controls {
     private volatile NodeNames names;
     private volatile Optional<Boolean> removesMissingNodes = Optional.empty();
 
-    Controls(CollectorSettings settings, Runnable wakeLoop) {
+    public Controls(CollectorSettings settings, Runnable wakeLoop) {
         this.interval = settings.interval();
         this.policy = settings.policy();
         this.names = settings.names();
@@ -42,7 +44,7 @@ public final class Controls {
     }
 
     /** Each turn as master has its own. */
-    void use(Redirections ofThisTurn) {
+    public void use(Redirections ofThisTurn) {
         redirections = ofThisTurn;
     }
 
@@ -84,7 +86,7 @@ public final class Controls {
         return Math.max(0, load.get());
     }
 
-    NodeNames names() {
+    public NodeNames names() {
         return names;
     }
 

@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 import java.util.Map;
 import org.fabtally.transport.LocalPort;

@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect;
+package org.fabtally.agent.collect.loop;
 
 import java.util.concurrent.TimeUnit;
 import org.fabtally.agent.collect.request.Clock;
@@ -7,7 +7,7 @@ import org.fabtally.agent.collect.request.Clock;
  * The time that is stored. It runs on the monotonic clock, so that rates divide by the time that really passed, and
  * is steered towards the wall clock. It never runs backwards. Loop thread only.
  */
-final class StoredClock {
+public final class StoredClock {
     /** A wall clock further ahead than this is leapt to. */
     private static final long LEAP_FROM_MS = 5000;
 
@@ -26,7 +26,7 @@ final class StoredClock {
     /**
      * @param latestMs the latest time that has been stored
      */
-    StoredClock(Clock clock, long latestMs) {
+    public StoredClock(Clock clock, long latestMs) {
         this.clock = clock;
         nextSweepFromMs = latestMs + 1;
         originNanos = clock.nanoTime();

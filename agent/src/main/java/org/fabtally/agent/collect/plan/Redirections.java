@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.plan;
 
 import java.util.BitSet;
 import java.util.HashMap;
@@ -37,21 +37,20 @@ public final class Redirections {
         return taken;
     }
 
-    @Nullable
-    Redirection of(int portId) {
+    public @Nullable Redirection of(int portId) {
         return byPort.isEmpty() ? null : byPort.get(portId);
     }
 
     /** Whether the port was read at an address that its own node has not vouched for in this sweep. */
-    boolean isFromMemory(int portId) {
+    public boolean isFromMemory(int portId) {
         return of(portId) != null && !learnedThisSweep.get(portId);
     }
 
-    void beginSweep() {
+    public void beginSweep() {
         learnedThisSweep.clear();
     }
 
-    void learn(int portId, Redirection redirection) {
+    public void learn(int portId, Redirection redirection) {
         learnedThisSweep.set(portId);
         if (!redirection.equals(byPort.put(portId, redirection))) {
             shared.put(portId, redirection);
@@ -59,7 +58,7 @@ public final class Redirections {
         }
     }
 
-    void forget(int portId) {
+    public void forget(int portId) {
         if (byPort.remove(portId) != null) {
             shared.remove(portId);
             changes.put(portId, Optional.empty());
