@@ -19,8 +19,14 @@ import org.fabtally.storage.archive.Checkpoint;
 import org.fabtally.storage.archive.Index;
 import org.fabtally.storage.archive.RollUp;
 import org.fabtally.storage.codec.DamageException;
+import org.fabtally.storage.files.DirectoryLock;
 import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Layout;
+import org.fabtally.storage.inspect.Survey;
 import org.fabtally.storage.query.Contents;
+import org.fabtally.storage.recording.SweepEncoder;
+import org.fabtally.storage.recording.Unstored;
+import org.fabtally.storage.upkeep.Tiers;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Position;
 import org.fabtally.storage.window.Span;
@@ -113,12 +119,7 @@ public final class BulkLoad implements AutoCloseable {
                 sweeps++;
             }
             unstored.add(recording);
-            entries.add(new Entry(
-                    sweep == null ? null : sweep.info(),
-                    List.copyOf(unstored.changes),
-                    List.copyOf(recording.events()),
-                    false,
-                    unstored.notes));
+            entries.add(unstored.entry(sweep == null ? null : sweep.info(), List.copyOf(recording.events())));
             unstored.clear();
             if (Tiers.isFull(window.sweeps(), window.groups(), settings)) {
                 closeWindow();
@@ -132,7 +133,7 @@ public final class BulkLoad implements AutoCloseable {
     private void closeWindow() throws IOException {
         Disk.requireSpace(layout.root(), 0);
         List<Span> spans = window.sweeps().isEmpty() ? List.of() : List.of(archive.add(window, BulkLoad::refuse));
-        checkpoint = archive.catalogue().commit(checkpoint, spans, entries, unstored.topology, Position.START);
+        checkpoint = archive.catalogue().commit(checkpoint, spans, entries, unstored.topology(), Position.START);
         spans.forEach(span -> index = index.with(span));
         entries.clear();
         window.startNext();
@@ -166,7 +167,7 @@ public final class BulkLoad implements AutoCloseable {
             archive.close();
             layout.finish();
             committed = true;
-            Contents.Present present = new Contents.Present(unstored.topology, 0, List.of(), null, null);
+            Contents.Present present = new Contents.Present(unstored.topology(), 0, List.of(), null, null);
             List<Reach> tiers = Survey.reach(new Contents(checkpoint, index, List.of(), present, List.of()), settings);
             long sizeBytes = Disk.sizeOf(layout.history());
             return new Summary(sweeps, sizeBytes, tiers, warnings(sizeBytes));

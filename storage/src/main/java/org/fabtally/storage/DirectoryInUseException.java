@@ -6,7 +6,7 @@ import org.fabtally.model.FabtallyException;
 public final class DirectoryInUseException extends FabtallyException {
     private static final long serialVersionUID = 1;
 
-    DirectoryInUseException(String message) {
+    public DirectoryInUseException(String message) {
         super(message);
     }
 }

@@ -5,21 +5,29 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
-import java.util.concurrent.locks.Lock;
 import java.util.function.LongSupplier;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.model.history.Recorder;
+import org.fabtally.model.history.Recorder.Resumption;
 import org.fabtally.model.history.Recording;
 import org.fabtally.model.history.Shelf;
 import org.fabtally.storage.archive.Archive;
 import org.fabtally.storage.archive.Checkpoint;
+import org.fabtally.storage.backup.Backup;
+import org.fabtally.storage.files.DirectoryLock;
 import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Layout;
+import org.fabtally.storage.inspect.Survey;
+import org.fabtally.storage.inspect.Verifier;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Holdings;
+import org.fabtally.storage.query.Opened;
 import org.fabtally.storage.query.StoredHistory;
 import org.fabtally.storage.query.View;
-import org.fabtally.storage.window.Lineage;
+import org.fabtally.storage.recording.LastState;
+import org.fabtally.storage.recording.Writer;
+import org.fabtally.storage.replica.Feed;
+import org.fabtally.storage.replica.Follower;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,33 +35,22 @@ import org.jspecify.annotations.Nullable;
  * to RocksDB as it is; minutes and hours are summed from there. Any thread may call.
  */
 public final class Store extends StoredHistory implements Recorder, AutoCloseable {
-    /** What only a store that records has. */
-    private record Writing(Appender appender, Keeper keeper, Syncer syncer, Lingering lingering, Feed feed) {}
-
-    interface Appending<T> {
-        T with(Appender appender) throws IOException;
-    }
-
-    interface Graft {
-        void after(long lastSegment) throws IOException;
-    }
-
     private final Layout layout;
     private final StoreSettings settings;
     private final DirectoryLock lock;
     private final Opened opened;
     private final Holdings holdings;
-    private final @Nullable Writing writing;
+    private final @Nullable Writer writer;
     private volatile boolean closed;
 
-    private Store(Layout layout, StoreSettings settings, DirectoryLock lock, Opened opened, @Nullable Writing writing) {
+    private Store(Layout layout, StoreSettings settings, DirectoryLock lock, Opened opened, @Nullable Writer writer) {
         super(opened.holdings());
         this.layout = layout;
         this.settings = settings;
         this.lock = lock;
         this.opened = opened;
         this.holdings = opened.holdings();
-        this.writing = writing;
+        this.writer = writer;
     }
 
     /**
@@ -79,35 +76,10 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
             // On a full disk it starts paused, and can still answer.
             archive = Archive.open(layout.history(), freeBytes >= Disk.WORKING_BYTES);
             Opened opened = Opened.read(archive, layout, settings);
-            return new Store(layout, settings, lock, opened, startWriting(opened, layout, settings, freeBytes));
+            return new Store(layout, settings, lock, opened, Writer.start(opened, layout, settings, freeBytes));
         } catch (IOException | RuntimeException e) {
             throw abandon(directory, e, archive, lock);
         }
-    }
-
-    private static Writing startWriting(Opened opened, Layout layout, StoreSettings settings, long freeBytes)
-            throws IOException {
-        Holdings holdings = opened.holdings();
-        if (holdings.contents().checkpoint().defaultCapBytes() == 0) {
-            // An imported history counts as free space, or it might be over its cap from the start.
-            long capBytes = Math.max(1, freeBytes / 2 + Disk.sizeOf(layout.history()));
-            holdings.update(now -> now.withCheckpoint(now.checkpoint().withDefaultCap(capBytes)));
-        }
-        opened.recovery().deleteUseless();
-        if (!Files.exists(layout.journal())) {
-            Files.createDirectory(layout.journal());
-            Disk.syncDirectory(layout.root());
-        }
-        Lingering lingering = new Lingering();
-        Keeper keeper = new Keeper(holdings, settings, layout, lingering);
-        boolean damaged = !opened.journalDamage().isEmpty();
-        Appender appender = new Appender(
-                holdings, keeper, settings, layout, opened.recovery().end(), damaged);
-        appender.prepare();
-        Syncer syncer = new Syncer(holdings);
-        syncer.start(settings.syncInterval());
-        keeper.start();
-        return new Writing(appender, keeper, syncer, lingering, new Feed(holdings, lingering));
     }
 
     /**
@@ -164,40 +136,36 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
     }
 
     @Override
-    public synchronized Resumption resumption() {
-        LastState last = LastState.read(holdings);
-        boolean doubtful = !last.damagedGroups().isEmpty()
-                || (writing == null
-                        ? !opened.journalDamage().isEmpty()
-                        : writing.appender().doubtsNotes());
-        return new Resumption(topology(), last.sweep(), doubtful ? Map.of() : opened.notes());
+    public Resumption resumption() {
+        return writer != null
+                ? writer.resumption()
+                : LastState.resumption(opened, !opened.journalDamage().isEmpty());
     }
 
     /** Waits if the store's own threads are several windows behind. */
     @Override
-    public synchronized boolean append(Recording recording, LongSupplier durationMicros) {
-        return writing().appender().append(recording, durationMicros);
+    public boolean append(Recording recording, LongSupplier durationMicros) {
+        return writer().append(recording, durationMicros);
     }
 
     @Override
     public boolean sync() {
-        Writing parts = writing();
-        return parts.syncer().sync() && parts.appender().pausedBecause() == null;
+        return writer().sync();
     }
 
     /** Waits until every full window has left the journal, and tiers and retention have caught up. */
     public void settle() {
-        writing().keeper().awaitPass();
+        writer().settle();
     }
 
     /** False while recording is paused, or would be at once for lack of space. */
     public boolean canRecord() {
-        return writing().appender().canRecord();
+        return writer().canRecord();
     }
 
     /** For those who follow this store. */
     public Feed feed() {
-        return writing().feed();
+        return new Feed(holdings, writer());
     }
 
     /**
@@ -206,74 +174,14 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
      * @param dropLimit the most of its own readings that may go without the other having any in their place
      */
     public Follower follower(Duration dropLimit) {
-        return withAppender(appender -> {
-            if (holdings.lineage().head() == 0) {
-                Lineage origin = Lineage.NONE.next(0, 0);
-                holdings.archive().put(origin);
-                holdings.adopt(origin);
-            }
-            return new Follower(this, holdings, new PreviewFile(layout.root()), dropLimit);
-        });
+        return Follower.of(this, holdings, writer(), layout, dropLimit);
     }
 
-    synchronized <T> T withAppender(Appending<T> work) {
-        try {
-            return work.with(writing().appender());
-        } catch (IOException e) {
-            throw new FabtallyException(
-                    "Cannot write the history in " + layout.root() + ": " + Disk.reason(e) + ". Check the disk.", e);
-        }
-    }
-
-    /** @param dropsSweeps whether the new end contradicts the old one */
-    synchronized void replaceEnd(boolean dropsSweeps, Graft graft) throws IOException {
-        Writing parts = writing();
-        parts.appender().requireSpace();
-        parts.appender().journal().seal();
-        parts.keeper().standAsideFor(() -> {
-            Lock shape = parts.feed().shape.writeLock();
-            shape.lock();
-            try {
-                parts.lingering().release();
-                rewindIf(dropsSweeps);
-                graft(graft, parts.appender());
-            } finally {
-                rewindIf(dropsSweeps);
-                forgetWhatWasRead();
-                shape.unlock();
-            }
-        });
-    }
-
-    private void rewindIf(boolean dropsSweeps) {
-        if (dropsSweeps) {
-            holdings.rewind();
-        }
-    }
-
-    private void graft(Graft graft, Appender appender) throws IOException {
-        Checkpoint before = holdings.archive().catalogue().checkpoint();
-        boolean done = false;
-        try {
-            graft.after(appender.journal().lastSegment());
-            done = true;
-        } catch (IOException e) {
-            // Only reopening tells whether a flush that failed has left its batch on the disk.
-            holdings.archive().reopenForWriting();
-            throw e;
-        } finally {
-            if (done || !holdings.archive().catalogue().checkpoint().equals(before)) {
-                opened.reload();
-                appender.restart();
-            }
-        }
-    }
-
-    private Writing writing() {
-        if (writing == null || closed) {
+    private Writer writer() {
+        if (writer == null || closed) {
             throw new IllegalStateException(layout.root() + " is not open for recording");
         }
-        return writing;
+        return writer;
     }
 
     /** Read-only if the store is. */
@@ -283,7 +191,7 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
 
     public StoreStatus status() {
         try (View view = holdings.view()) {
-            String paused = writing == null ? null : writing.appender().pausedBecause();
+            String paused = writer == null ? null : writer.pausedBecause();
             return Survey.of(view, settings, layout, paused);
         } catch (IOException e) {
             throw new FabtallyException("Cannot measure " + layout.root() + ": " + Disk.reason(e) + ".", e);
@@ -308,12 +216,8 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
         closed = true;
         try (lock;
                 Archive archive = holdings.archive()) {
-            if (writing != null) {
-                writing.appender().finish();
-                writing.syncer().stop();
-                writing.syncer().sync();
-                writing.keeper().stop();
-                writing.lingering().release();
+            if (writer != null) {
+                writer.close();
             }
             for (Logged logged : holdings.contents().journal()) {
                 logged.segment().close();

@@ -19,6 +19,7 @@ import org.fabtally.model.FabtallyException;
 import org.fabtally.model.history.Readings;
 import org.fabtally.model.history.Recording;
 import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.files.Layout;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -20,7 +20,9 @@ import org.fabtally.model.history.Readings;
 import org.fabtally.model.history.Recorder.Resumption;
 import org.fabtally.model.history.Recording;
 import org.fabtally.model.history.TimeRange;
-import org.fabtally.storage.Follower.Progress;
+import org.fabtally.storage.replica.Feed;
+import org.fabtally.storage.replica.Follower;
+import org.fabtally.storage.replica.Follower.Progress;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,7 +63,7 @@ class FollowerTest {
             master.settle();
             assertThat(master.feed().held(follower.tip()).everything()).isFalse();
             byte[] parcel = master.feed().parcelFor(follower.tip());
-            assertThat(parcel[0]).isIn((byte) Parcel.SEGMENT, (byte) Parcel.ENTRY);
+            assertThat(parcel[0]).as("the tag of a segment or a commit").isIn((byte) 3, (byte) 4);
             assertThat(follower.take(parcel)).isEqualTo(Progress.LEVEL);
             assertThat(master.feed().held(follower.tip())).isEqualTo(new Feed.Held(sweep + 2, true));
         }

@@ -21,9 +21,9 @@ import org.fabtally.model.FabtallyException;
 import org.fabtally.model.Guids;
 import org.fabtally.model.history.Recording;
 import org.fabtally.model.history.TimeRange;
-import org.fabtally.storage.Feed;
-import org.fabtally.storage.Follower;
 import org.fabtally.storage.Store;
+import org.fabtally.storage.replica.Feed;
+import org.fabtally.storage.replica.Follower;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

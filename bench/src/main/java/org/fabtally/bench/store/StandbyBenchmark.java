@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.model.history.Recording;
-import org.fabtally.storage.Feed;
-import org.fabtally.storage.Follower;
 import org.fabtally.storage.Store;
 import org.fabtally.storage.StoreSettings;
+import org.fabtally.storage.replica.Feed;
+import org.fabtally.storage.replica.Follower;
 
 /** What following costs each side on the largest subnet, between two stores in one process. */
 public final class StandbyBenchmark {

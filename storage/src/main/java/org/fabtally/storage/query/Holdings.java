@@ -31,6 +31,7 @@ public final class Holdings implements DamageListener {
     private volatile Contents contents;
     private volatile Lineage lineage;
     private volatile int rewinds;
+    private volatile Runnable forgetting = () -> {};
     private long updates;
 
     public Holdings(Archive archive, Contents contents, InstantSource clock) {
@@ -80,6 +81,16 @@ public final class Holdings implements DamageListener {
     public synchronized void rewind() {
         rewinds++;
         damaged.clear();
+    }
+
+    /** Call when part of the past has been replaced. */
+    public void forgetWhatWasRead() {
+        forgetting.run();
+    }
+
+    /** For the one reader that remembers things between queries. */
+    void forgetWith(Runnable how) {
+        forgetting = how;
     }
 
     int rewinds() {

@@ -44,6 +44,7 @@ public class StoredHistory implements History {
 
     public StoredHistory(Holdings holdings) {
         this(holdings, Wanted.WHOLE_PORT);
+        holdings.forgetWith(this::forgetWhatWasRead);
     }
 
     private StoredHistory(Holdings holdings, int vl) {
@@ -52,8 +53,7 @@ public class StoredHistory implements History {
         this.catalogue = holdings.archive().catalogue();
     }
 
-    /** Call when part of the past has been replaced. */
-    protected final void forgetWhatWasRead() {
+    private void forgetWhatWasRead() {
         months.forget();
         lastAsked = null;
     }

@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.recording;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -19,8 +19,8 @@ import org.fabtally.storage.query.Contents.Latest;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each sweep into one more row of every group's chunk. This is the only time that a reading is encoded. */
-final class SweepEncoder {
-    interface Sink {
+public final class SweepEncoder {
+    public interface Sink {
         /** Groups come in order, four to a block. The bytes are valid during the call. */
         void accept(int group, BitWriter rows) throws IOException;
     }
@@ -41,7 +41,7 @@ final class SweepEncoder {
         last.damagedGroups().stream().forEach(this::oweGap);
     }
 
-    static void requireLater(Sweep sweep, long lastMs) {
+    public static void requireLater(Sweep sweep, long lastMs) {
         if (sweep.info().timeMs() <= lastMs) {
             throw new FabtallyException(
                     "A sweep at " + Instant.ofEpochMilli(sweep.info().timeMs())
@@ -50,7 +50,7 @@ final class SweepEncoder {
         }
     }
 
-    Latest encode(Sweep sweep, boolean opensWindow, Sink sink) throws IOException {
+    public Latest encode(Sweep sweep, boolean opensWindow, Sink sink) throws IOException {
         if (previous != null && sweep.info().id() > previous.info().id() + 1) {
             for (int group = 0; group < groups.size(); group++) {
                 oweGap(group);

@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.inspect;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.model.history.Tier;
+import org.fabtally.storage.StoreSettings;
 import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Contents;

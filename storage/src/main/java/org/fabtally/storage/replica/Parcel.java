@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.replica;
 
 import java.util.zip.CRC32C;
 import org.fabtally.model.FabtallyException;

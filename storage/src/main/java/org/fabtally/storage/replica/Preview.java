@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.replica;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.replica;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -12,14 +12,18 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.model.SweepInfo;
+import org.fabtally.model.history.History;
 import org.fabtally.model.history.TimeRange;
 import org.fabtally.storage.archive.StoredShelf;
 import org.fabtally.storage.archive.Stretch;
 import org.fabtally.storage.codec.BitReader;
 import org.fabtally.storage.codec.DamageException;
+import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Layout;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Contents;
 import org.fabtally.storage.query.Holdings;
+import org.fabtally.storage.recording.Writer;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Lineage;
 import org.fabtally.storage.window.RecordCodec;
@@ -35,7 +39,13 @@ import org.slf4j.LoggerFactory;
 public final class Follower {
     private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
 
-    private final Store store;
+    private interface Step<T> {
+        T run() throws IOException;
+    }
+
+    private final History history;
+    private final Writer writer;
+    private final Layout layout;
     private final Holdings holdings;
     private final StoredShelf shelf;
     private final PreviewFile preview;
@@ -58,25 +68,52 @@ public final class Follower {
         STALLED
     }
 
-    Follower(Store store, Holdings holdings, PreviewFile preview, Duration dropLimit) {
-        this.preview = preview;
-        this.store = store;
+    private Follower(History history, Holdings holdings, Writer writer, Layout layout, Duration dropLimit) {
+        this.history = history;
         this.holdings = holdings;
+        this.writer = writer;
+        this.layout = layout;
         this.dropLimit = dropLimit;
+        preview = new PreviewFile(layout.root());
         shelf = holdings.archive().shelf();
+    }
+
+    public static Follower of(History history, Holdings holdings, Writer writer, Layout layout, Duration dropLimit) {
+        Follower follower = new Follower(history, holdings, writer, layout, dropLimit);
+        return follower.alone(() -> {
+            if (holdings.lineage().head() == 0) {
+                Lineage origin = Lineage.NONE.next(0, 0);
+                holdings.archive().put(origin);
+                holdings.adopt(origin);
+            }
+            return follower;
+        });
+    }
+
+    /** With nothing else writing meanwhile. */
+    private <T> T alone(Step<T> step) {
+        synchronized (writer) {
+            try {
+                return step.run();
+            } catch (IOException e) {
+                throw new FabtallyException(
+                        "Cannot write the history in " + layout.root() + ": " + Disk.reason(e) + ". Check the disk.",
+                        e);
+            }
+        }
     }
 
     /** What to give {@link Feed#parcelFor}. All that it names is on the disk. */
     public byte[] tip() {
-        boolean durable = store.sync();
-        return store.withAppender(appender -> {
+        boolean durable = writer.sync();
+        return alone(() -> {
             Contents contents = holdings.contents();
             long head = holdings.lineage().head();
             boolean agreed = agreedFor.equals(List.of(head, contents.lastSweepMs()));
             return new Tip(
                             head,
-                            appender.doubtsNotes() ? -1 : contents.end().sequence(),
-                            appender.journal().openEntries(),
+                            writer.doubtsNotes() ? -1 : contents.end().sequence(),
+                            writer.openEntries(),
                             contents.lastSweepMs(),
                             durable ? contents.lastSweepId() : 0,
                             agreed ? theirs.head() : head,
@@ -92,9 +129,9 @@ public final class Follower {
     /** Nothing else may have been written since the {@link #tip} that the parcel answers. */
     public Progress take(byte[] parcel) {
         BitReader in = Parcel.open(parcel);
-        return store.withAppender(appender -> {
+        return alone(() -> {
             try {
-                return take(in, parcel.length, appender);
+                return take(in, parcel.length);
             } catch (DamageException e) {
                 throw new IOException(e.getMessage(), e);
             }
@@ -108,21 +145,21 @@ public final class Follower {
      * @return the time that the gap spans; empty if there was nothing to leap to
      */
     public Optional<TimeRange> leapToNewest() {
-        return store.withAppender(appender -> {
+        return alone(() -> {
             long lastMs = holdings.contents().lastSweepMs();
             long newestMs = preview.timeMsIn(holdings.lineage().head());
-            Optional<byte[]> newest = newestMs > lastMs && appender.canRecord() ? preview.read() : Optional.empty();
-            if (newest.isEmpty() || !appender.leap(Preview.leapFrom(store.resumption(), newest.get()))) {
+            Optional<byte[]> newest = newestMs > lastMs && writer.canRecord() ? preview.read() : Optional.empty();
+            if (newest.isEmpty() || !writer.leap(Preview.leapFrom(writer.resumption(), newest.get()))) {
                 return Optional.empty();
             }
-            if (store.sync()) {
+            if (writer.sync()) {
                 preview.deleteIfUpTo(newestMs);
             }
             return Optional.of(new TimeRange(lastMs, newestMs));
         });
     }
 
-    private Progress take(BitReader in, int bytes, Appender appender) throws IOException {
+    private Progress take(BitReader in, int bytes) throws IOException {
         Progress progress = Progress.STALLED;
         for (int tag = in.smallVarint(); tag != Parcel.END; tag = in.smallVarint()) {
             progress = tag == Parcel.LEVEL ? Progress.LEVEL : Progress.BEHIND;
@@ -133,10 +170,10 @@ public final class Follower {
                         return progress;
                     }
                 }
-                case Parcel.SEGMENT -> appender.journal().sealAndUse(in.smallVarint());
+                case Parcel.SEGMENT -> writer.beginCopiedSegment(in.smallVarint());
                 case Parcel.ENTRY -> {
                     SweepInfo sweep = in.varint() == 0 ? null : RecordCodec.readSweep(null, in);
-                    appender.copy(Entry.read(sweep, in.blob()), RecordCodec.readList(in, BitReader::blob));
+                    writer.copy(Entry.read(sweep, in.blob()), RecordCodec.readList(in, BitReader::blob));
                 }
                 case Parcel.SHELF -> takeShelf(in);
                 case Parcel.PREVIEW -> preview.write(holdings.lineage().head(), in.blob());
@@ -167,7 +204,7 @@ public final class Follower {
     }
 
     private Lineage.Fork forkFrom(Lineage lineage, long theirLastMs) {
-        TimeRange extent = store.extent().orElse(new TimeRange(0, 0));
+        TimeRange extent = history.extent().orElse(new TimeRange(0, 0));
         return holdings.lineage().forkFrom(lineage, theirLastMs, extent.fromMs(), extent.toMs());
     }
 
@@ -184,7 +221,7 @@ public final class Follower {
         long lastMs = holdings.contents().lastSweepMs();
         long sharedMs = forkFrom(theirs, lastMs).sharedUpToMs();
         if (stretch.replacesAll()) {
-            long firstMs = store.extent().map(TimeRange::fromMs).orElse(0L);
+            long firstMs = history.extent().map(TimeRange::fromMs).orElse(0L);
             if (Math.min(lastMs, stretch.startMs()) - firstMs > dropLimit.toMillis()) {
                 throw refusal("This directory's history is older than any that the master keeps");
             }
@@ -193,7 +230,7 @@ public final class Follower {
             return false;
         }
         boolean drops = sharedMs < lastMs;
-        store.replaceEnd(drops, lastSegment -> {
+        writer.replaceEnd(drops, lastSegment -> {
             Contents contents = holdings.contents();
             stretch.graft(in, bytes, holdings.archive(), contents.index(), contents.checkpoint(), lastSegment, theirs);
         });

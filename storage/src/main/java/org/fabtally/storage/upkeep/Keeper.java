@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.upkeep;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,11 +14,13 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.fabtally.model.Event;
 import org.fabtally.model.history.Tier;
+import org.fabtally.storage.StoreSettings;
 import org.fabtally.storage.archive.Archive;
 import org.fabtally.storage.archive.Checkpoint;
 import org.fabtally.storage.archive.Index;
 import org.fabtally.storage.archive.RollUp;
 import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Layout;
 import org.fabtally.storage.journal.JournalWindow;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Holdings;
@@ -28,7 +30,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one thread that writes the archive: it moves sealed segments there, builds the tiers and applies retention. */
-final class Keeper {
+public final class Keeper {
     /** So many sealed segments may wait. Then the appender does, or pauses if the archive cannot be written. */
     static final int BACKLOG_MAX = 4;
 
@@ -60,11 +62,11 @@ final class Keeper {
     private boolean stopped;
 
     /** Work on the archive. */
-    interface Task {
+    public interface Task {
         void run() throws IOException;
     }
 
-    Keeper(Holdings holdings, StoreSettings settings, Layout layout, Lingering lingering) {
+    public Keeper(Holdings holdings, StoreSettings settings, Layout layout, Lingering lingering) {
         this.lingering = lingering;
         this.holdings = holdings;
         this.archive = holdings.archive();
@@ -74,30 +76,30 @@ final class Keeper {
         thread.setDaemon(true);
     }
 
-    void start() {
+    public void start() {
         thread.start();
     }
 
-    void wake() {
+    public void wake() {
         signal(passesAsked::incrementAndGet);
     }
 
     /** Waits while the backlog is full. Returns why it cannot shrink, or null when there is room. */
     @Nullable
-    String awaitRoom() {
+    public String awaitRoom() {
         await(() -> holdings.contents().sealedCount() < BACKLOG_MAX || failure != null);
         return holdings.contents().sealedCount() < BACKLOG_MAX ? null : failure;
     }
 
     /** Waits for a whole pass that begins after this call. */
-    void awaitPass() {
+    public void awaitPass() {
         wake();
         long asked = passesAsked.get();
         await(() -> passesDone >= asked || stopped);
     }
 
     /** Runs a task on the caller's thread in this one's place, once nothing is left in the journal. */
-    void standAsideFor(Task task) throws IOException {
+    public void standAsideFor(Task task) throws IOException {
         awaitPass();
         passing.lock();
         try {
@@ -113,7 +115,7 @@ final class Keeper {
     }
 
     /** Archives what is sealed, and leaves unfinished tiers to the next start. */
-    void stop() {
+    public void stop() {
         stopping = true;
         wake();
         await(() -> stopped);

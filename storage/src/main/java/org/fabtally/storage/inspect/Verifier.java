@@ -1,8 +1,9 @@
-package org.fabtally.storage;
+package org.fabtally.storage.inspect;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.VerifyReport;
 import org.fabtally.storage.VerifyReport.Damage;
 import org.fabtally.storage.codec.ChunkDecoder;
 import org.fabtally.storage.codec.DamageException;
@@ -16,7 +17,7 @@ import org.fabtally.storage.window.Window;
 import org.jspecify.annotations.Nullable;
 
 /** Reads every record, which checks its checksum, and steps through every row. */
-final class Verifier {
+public final class Verifier {
     private final Holdings holdings;
     private final List<Damage> damage = new ArrayList<>();
     private final Row row = new Row();
@@ -24,12 +25,12 @@ final class Verifier {
     private long bytesRead;
     private int windows;
 
-    Verifier(Holdings holdings, List<Damage> foundAtOpening) {
+    public Verifier(Holdings holdings, List<Damage> foundAtOpening) {
         this.holdings = holdings;
         damage.addAll(foundAtOpening);
     }
 
-    VerifyReport run() {
+    public VerifyReport run() {
         holdings.archive().verifyCatalogue().forEach(cause -> damage.add(new Damage("catalogue", null, 0, cause)));
         try (View view = holdings.view()) {
             for (Span span : view.contents().index().all()) {

@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.replica;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.recording;
 
 import java.io.IOException;
 import java.util.List;
@@ -6,11 +6,14 @@ import org.fabtally.model.FabtallyException;
 import org.fabtally.model.SweepBlock;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.model.Topology;
+import org.fabtally.storage.StoreSettings;
 import org.fabtally.storage.codec.BitWriter;
 import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Layout;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.journal.SegmentWriter;
 import org.fabtally.storage.query.Holdings;
+import org.fabtally.storage.upkeep.Keeper;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Position;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +96,10 @@ final class JournalEnd {
                 ? null
                 : "The file system of %s has %s free, and recording needs %s. Free some space."
                         .formatted(layout.root(), Disk.format(freeBytes), Disk.format(neededBytes));
+    }
+
+    String cannotWrite(IOException e) {
+        return "The journal in " + layout.root() + " cannot be written: " + Disk.reason(e) + ". Check the disk.";
     }
 
     SegmentWriter open(Topology topology) throws IOException {

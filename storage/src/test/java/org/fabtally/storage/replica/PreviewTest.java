@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.replica;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

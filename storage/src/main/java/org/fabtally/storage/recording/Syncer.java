@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.recording;
 
 import java.io.IOException;
 import java.time.Duration;

@@ -1,9 +1,10 @@
-package org.fabtally.storage;
+package org.fabtally.storage.upkeep;
 
 import java.util.List;
 import java.util.function.ToLongFunction;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.model.history.Tier;
+import org.fabtally.storage.StoreSettings;
 import org.fabtally.storage.archive.Index;
 import org.fabtally.storage.codec.GroupState;
 import org.fabtally.storage.window.Span;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * How long windows are. A longer one spreads the cost of its base row; a shorter one is quicker to look into, and is
  * less for a cursor over all ports to hold.
  */
-final class Tiers {
+public final class Tiers {
     private static final int RAW_READINGS = 8_000_000;
     private static final int RAW_ROWS_MIN = 30;
     private static final int SUMMED_READINGS = 2_000_000;
@@ -25,7 +26,7 @@ final class Tiers {
     private Tiers() {}
 
     /** Whether a window of single sweeps is long enough. */
-    static boolean isFull(List<SweepInfo> sweeps, int groups, StoreSettings settings) {
+    public static boolean isFull(List<SweepInfo> sweeps, int groups, StoreSettings settings) {
         int rows = sweeps.size();
         if (rows >= Math.min(settings.windowSweeps(), rowsFor(groups, RAW_READINGS, RAW_ROWS_MIN))) {
             return true;
@@ -54,7 +55,7 @@ final class Tiers {
      *
      * @param dueMs by tier, the time up to which its windows must be summed even if they are few
      */
-    static List<Span> nextRun(Index index, ToLongFunction<Tier> dueMs) {
+    public static List<Span> nextRun(Index index, ToLongFunction<Tier> dueMs) {
         List<Span> run = nextRun(index, Tier.RAW, MINUTE_ROWS, dueMs.applyAsLong(Tier.RAW));
         return run.isEmpty() ? nextRun(index, Tier.MINUTE, HOUR_ROWS, dueMs.applyAsLong(Tier.MINUTE)) : run;
     }

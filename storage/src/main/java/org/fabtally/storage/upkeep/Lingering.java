@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.upkeep;
 
 import java.io.IOException;
 import org.fabtally.storage.journal.Logged;
@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
  * The segment that was archived last. While anyone follows, its deleted file stays open, or a follower would miss the
  * end of every window and have to fetch the whole of it again.
  */
-final class Lingering {
+public final class Lingering {
     private boolean wanted;
     private @Nullable Logged last;
 
     /** From now on a segment lingers. */
-    synchronized @Nullable Logged ask() {
+    public synchronized @Nullable Logged ask() {
         wanted = true;
         return last;
     }
@@ -25,7 +25,7 @@ final class Lingering {
         return wanted;
     }
 
-    synchronized void release() throws IOException {
+    public synchronized void release() throws IOException {
         Logged closing = last;
         last = null;
         if (closing != null) {

@@ -1,12 +1,11 @@
-package org.fabtally.storage;
+package org.fabtally.storage.replica;
 
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.storage.archive.Catalogue;
@@ -17,7 +16,10 @@ import org.fabtally.storage.codec.BitWriter;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Contents;
 import org.fabtally.storage.query.Holdings;
+import org.fabtally.storage.query.Opened;
 import org.fabtally.storage.query.View;
+import org.fabtally.storage.recording.Writer;
+import org.fabtally.storage.upkeep.Lingering;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Lineage;
 import org.fabtally.storage.window.RecordCodec;
@@ -37,8 +39,7 @@ public final class Feed {
     private final Lingering lingering;
     private final StoredShelf shelf;
 
-    /** Taken for writing while the history's end is replaced. */
-    final ReadWriteLock shape = new ReentrantReadWriteLock();
+    private final Lock steadyEnd;
 
     /**
      * What a follower holds of this history.
@@ -48,9 +49,10 @@ public final class Feed {
      */
     public record Held(long sweepId, boolean everything) {}
 
-    Feed(Holdings holdings, Lingering lingering) {
+    public Feed(Holdings holdings, Writer writer) {
         this.holdings = holdings;
-        this.lingering = lingering;
+        lingering = writer.lingering();
+        steadyEnd = writer.steadyEnd();
         shelf = holdings.archive().shelf();
         shelf.onChange(() -> holdings.update(same -> same));
     }
@@ -96,7 +98,7 @@ public final class Feed {
     public byte[] parcelFor(byte[] tip) {
         Tip theirs = Tip.of(tip);
         BitWriter out = new BitWriter();
-        shape.readLock().lock();
+        steadyEnd.lock();
         try (View view = holdings.view()) {
             // After the view: a term that has begun since only describes more than the view holds.
             Lineage lineage = holdings.lineage();
@@ -104,7 +106,7 @@ public final class Feed {
                 writeHistory(theirs, view.contents(), lineage, out);
             }
         } finally {
-            shape.readLock().unlock();
+            steadyEnd.unlock();
         }
         return Parcel.seal(out);
     }

@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.backup;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -6,15 +6,17 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.fabtally.model.FabtallyException;
+import org.fabtally.storage.files.DirectoryLock;
 import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Layout;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Holdings;
 
 /** Copies a store into a directory that opens as it is. The copy shares no file with the original. */
-final class Backup {
+public final class Backup {
     private Backup() {}
 
-    static void copy(Holdings holdings, Layout from, Path target, BooleanSupplier cancelled) {
+    public static void copy(Holdings holdings, Layout from, Path target, BooleanSupplier cancelled) {
         Layout to = new Layout(target);
         boolean existed = Files.exists(target);
         try {

@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.files;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
 import org.fabtally.model.FabtallyException;
+import org.fabtally.storage.DirectoryInUseException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -21,8 +22,8 @@ import org.slf4j.LoggerFactory;
  * <p>These locks belong to the process, and closing any descriptor of the file drops them all. So a process opens each
  * lock file once, and counts its own users.
  */
-final class DirectoryLock implements AutoCloseable {
-    static final String FILE = "lock";
+public final class DirectoryLock implements AutoCloseable {
+    public static final String FILE = "lock";
 
     private static final int WRITER_BYTE = 0;
     private static final int READERS_BYTE = 1;
@@ -48,7 +49,7 @@ final class DirectoryLock implements AutoCloseable {
         this.writer = writer;
     }
 
-    static DirectoryLock forWriting(Path given) throws IOException {
+    public static DirectoryLock forWriting(Path given) throws IOException {
         Path directory = given.toRealPath();
         synchronized (HELD) {
             Held held = HELD.computeIfAbsent(directory, key -> new Held());
@@ -101,7 +102,7 @@ final class DirectoryLock implements AutoCloseable {
         }
     }
 
-    static DirectoryLock forReading(Path given) throws IOException {
+    public static DirectoryLock forReading(Path given) throws IOException {
         Path directory = given.toRealPath();
         synchronized (HELD) {
             Held held = HELD.computeIfAbsent(directory, key -> new Held());

@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.query;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -8,20 +8,20 @@ import org.fabtally.model.Event;
 import org.fabtally.model.Topology;
 import org.fabtally.model.TopologyChange;
 import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.StoreSettings;
 import org.fabtally.storage.VerifyReport.Damage;
 import org.fabtally.storage.archive.Archive;
 import org.fabtally.storage.archive.Catalogue;
 import org.fabtally.storage.archive.Checkpoint;
 import org.fabtally.storage.archive.Index;
+import org.fabtally.storage.files.Layout;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.journal.Recovery;
-import org.fabtally.storage.query.Contents;
-import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.window.Entry;
 
 /** What a directory was found to hold. Finding that out writes nothing, so an agent and a reader do it alike. */
-record Opened(Holdings holdings, Recovery recovery, List<Damage> journalDamage) {
-    static Opened read(Archive archive, Layout layout, StoreSettings settings) throws IOException {
+public record Opened(Holdings holdings, Recovery recovery, List<Damage> journalDamage) {
+    public static Opened read(Archive archive, Layout layout, StoreSettings settings) throws IOException {
         Catalogue catalogue = archive.catalogue();
         Checkpoint checkpoint = catalogue.checkpoint();
         Index index = catalogue.index(checkpoint);
@@ -54,7 +54,7 @@ record Opened(Holdings holdings, Recovery recovery, List<Damage> journalDamage) 
     }
 
     /** Takes the contents afresh from the catalogue. The journal must be empty. */
-    void reload() {
+    public void reload() {
         Catalogue catalogue = holdings.archive().catalogue();
         Checkpoint checkpoint = catalogue.checkpoint();
         Index index = catalogue.index(checkpoint);
@@ -70,12 +70,12 @@ record Opened(Holdings holdings, Recovery recovery, List<Damage> journalDamage) 
     }
 
     /** The notes in force at the last stored sweep. */
-    Map<Integer, byte[]> notes() {
+    public Map<Integer, byte[]> notes() {
         return notesAfter(holdings.contents().journal(), holdings.archive().catalogue());
     }
 
     /** The journal is taken first: replaying entries that have reached the catalogue meanwhile changes nothing. */
-    static Map<Integer, byte[]> notesAfter(List<Logged> journal, Catalogue catalogue) {
+    public static Map<Integer, byte[]> notesAfter(List<Logged> journal, Catalogue catalogue) {
         Map<Integer, byte[]> notes = catalogue.notes();
         for (Logged logged : journal) {
             for (Entry entry : logged.entries()) {

@@ -1,24 +1,28 @@
-package org.fabtally.storage;
+package org.fabtally.storage.inspect;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.fabtally.model.history.Tier;
 import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.StoreSettings;
+import org.fabtally.storage.StoreStatus;
 import org.fabtally.storage.StoreStatus.Reach;
 import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Layout;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Contents;
 import org.fabtally.storage.query.View;
+import org.fabtally.storage.upkeep.Retention;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Span;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a store's status. */
-final class Survey {
+public final class Survey {
     private Survey() {}
 
-    static StoreStatus of(View view, StoreSettings settings, Layout layout, @Nullable String pausedBecause)
+    public static StoreStatus of(View view, StoreSettings settings, Layout layout, @Nullable String pausedBecause)
             throws IOException {
         Contents contents = view.contents();
         long journalBytes = contents.journal().stream().mapToLong(Logged::bytes).sum();
@@ -33,7 +37,7 @@ final class Survey {
                 journalBytes);
     }
 
-    static List<Reach> reach(Contents contents, StoreSettings settings) {
+    public static List<Reach> reach(Contents contents, StoreSettings settings) {
         List<Span> spans = contents.index().all();
         long journalFromMs = contents.journal().stream()
                 .flatMap(logged -> Entry.sweepsOf(logged.entries()).stream())

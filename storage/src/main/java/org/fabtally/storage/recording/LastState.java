@@ -1,18 +1,21 @@
-package org.fabtally.storage;
+package org.fabtally.storage.recording;
 
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.SweepBlock;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.model.VirtualLanes;
+import org.fabtally.model.history.Recorder.Resumption;
 import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.codec.GroupState;
 import org.fabtally.storage.codec.Row;
 import org.fabtally.storage.query.Holdings;
+import org.fabtally.storage.query.Opened;
 import org.fabtally.storage.query.View;
 import org.fabtally.storage.window.Span;
 import org.fabtally.storage.window.Window;
@@ -22,7 +25,16 @@ import org.jspecify.annotations.Nullable;
  * Every port's last stored reading. A damaged group goes back to the newest window that can be read, in any tier, so
  * no total that a query can still show lies above it.
  */
-record LastState(@Nullable Sweep sweep, List<GroupState> groups, BitSet damagedGroups) {
+public record LastState(@Nullable Sweep sweep, List<GroupState> groups, BitSet damagedGroups) {
+    /** Where recording left off. The notes are left out if they are doubted, or if damage has taken their totals. */
+    public static Resumption resumption(Opened opened, boolean doubtsNotes) {
+        LastState last = read(opened.holdings());
+        return new Resumption(
+                opened.holdings().contents().present().topology(),
+                last.sweep(),
+                doubtsNotes || !last.damagedGroups().isEmpty() ? Map.of() : opened.notes());
+    }
+
     static LastState read(Holdings holdings) {
         try (View view = holdings.view()) {
             List<Window> windows = new ArrayList<>(view.journal());

@@ -1,4 +1,4 @@
-package org.fabtally.storage;
+package org.fabtally.storage.files;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -9,10 +9,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fabtally.model.FabtallyException;
-import org.fabtally.storage.files.Disk;
 
 /** What a data directory holds, and the checks that come before anything in it is touched. */
-record Layout(Path root) {
+public record Layout(Path root) {
     static final int VERSION = 1;
 
     private static final Pattern FORMAT_LINE = Pattern.compile("fabtally data (\\d{1,9})\\s*");
@@ -28,25 +27,25 @@ record Layout(Path root) {
     private static final Pattern NETWORK_FILE_SYSTEM = Pattern.compile(
             "(fuse\\.)?(nfs4?|cifs|smb3|smbfs|afs|lustre|gpfs|beegfs|ceph(-fuse)?|glusterfs|sshfs|panfs|wekafs|pvfs2|daos|gfs2|ocfs2|s3fs)");
 
-    Path format() {
+    public Path format() {
         return root.resolve("FORMAT");
     }
 
-    Path history() {
+    public Path history() {
         return root.resolve("history");
     }
 
     /** A new history is built here, and renamed when it is whole. */
-    Path unfinishedHistory() {
+    public Path unfinishedHistory() {
         return root.resolve("history" + Disk.UNFINISHED);
     }
 
-    Path journal() {
+    public Path journal() {
         return root.resolve("journal");
     }
 
     /** Refuses a newer format, and a directory that holds anything else. */
-    boolean holdsHistory() throws IOException {
+    public boolean holdsHistory() throws IOException {
         if (Files.exists(root) && !Files.isDirectory(root)) {
             throw new FabtallyException(root + " is not a directory. Name a directory for fabtally's data.");
         }
@@ -74,7 +73,7 @@ record Layout(Path root) {
         return Files.exists(history()) || !Files.exists(unfinishedHistory());
     }
 
-    void refuseNetworkFileSystem() throws IOException {
+    public void refuseNetworkFileSystem() throws IOException {
         Path existing = root.toAbsolutePath();
         while (!Files.exists(existing) && existing.getParent() != null) {
             existing = existing.getParent();
@@ -93,12 +92,12 @@ record Layout(Path root) {
         }
     }
 
-    static boolean isNetwork(String fileSystemType) {
+    public static boolean isNetwork(String fileSystemType) {
         return NETWORK_FILE_SYSTEM.matcher(fileSystemType).matches();
     }
 
     /** Makes the unfinished history the directory's own. */
-    void finish() throws IOException {
+    public void finish() throws IOException {
         Disk.write(format(), "fabtally data " + VERSION + "\n");
         Disk.rename(unfinishedHistory(), history());
     }

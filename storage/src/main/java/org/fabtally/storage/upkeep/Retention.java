@@ -1,20 +1,22 @@
-package org.fabtally.storage;
+package org.fabtally.storage.upkeep;
 
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import org.fabtally.model.Event;
 import org.fabtally.model.history.Tier;
+import org.fabtally.storage.StoreSettings;
 import org.fabtally.storage.archive.Archive;
 import org.fabtally.storage.archive.Index;
 import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Layout;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Contents;
 import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.window.Span;
 
 /** Drops what is too old or does not fit. Nothing goes before it is summed into the next tier. Keeper's thread only. */
-final class Retention {
+public final class Retention {
     private static final long DAY_MS = 86_400_000;
 
     private final Holdings holdings;
@@ -32,7 +34,7 @@ final class Retention {
         this.layout = layout;
     }
 
-    static long capBytes(Contents contents, StoreSettings settings) {
+    public static long capBytes(Contents contents, StoreSettings settings) {
         return settings.diskCapBytes() > 0
                 ? settings.diskCapBytes()
                 : contents.checkpoint().defaultCapBytes();
