@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 /** The kinds of MAD that a channel carries. The kernel wants an agent registered for each. */
 public enum Agent {
     DIRECTED_SMP(0x81, 1, 0, 0),
-    LID_ROUTED_SMP(0x01, 1, 0, 0),
     PERFORMANCE(0x04, 1, 1, 0),
     ADMINISTRATION(0x03, 2, 1, 1),
     OMNI_PATH_DIRECTED_SMP(0x81, 0x80, 0, 0),
@@ -50,10 +49,6 @@ public enum Agent {
 
     public int classVersion() {
         return classVersion;
-    }
-
-    public int qp() {
-        return qp;
     }
 
     /** One has the kernel reassemble tables. */

@@ -17,13 +17,9 @@ public final class Errno {
     public static final int EINVAL = 22;
     public static final int ENOSPC = 28;
     public static final int EPIPE = 32;
-    public static final int EPROTONOSUPPORT = 93;
     public static final int EOPNOTSUPP = 95;
-    public static final int EADDRINUSE = 98;
     public static final int ECONNRESET = 104;
-    public static final int ENOTCONN = 107;
     public static final int ETIMEDOUT = 110;
-    public static final int ECONNREFUSED = 111;
 
     private Errno() {}
 

@@ -13,7 +13,6 @@ public final class Libc {
     public static final int AF_UNIX = 1;
     public static final int SOCK_STREAM = 1;
     public static final int SOCK_DGRAM = 2;
-    public static final int SOCK_SEQPACKET = 5;
     /** For {@code open}, {@code eventfd} and a socket's type alike. */
     public static final int NONBLOCK = 0x800;
     /** For {@code open}, {@code eventfd} and a socket's type alike. */
@@ -21,15 +20,9 @@ public final class Libc {
 
     public static final int MSG_DONTWAIT = 0x40;
     public static final int MSG_NOSIGNAL = 0x4000;
-    public static final int SOL_SOCKET = 1;
-    public static final int SO_SNDBUF = 7;
-    public static final int F_GETFD = 1;
     public static final int F_SETFD = 2;
     public static final int FD_CLOEXEC = 1;
     public static final int POLLIN = 1;
-    public static final int POLLOUT = 4;
-    public static final int POLLERR = 8;
-    public static final int POLLHUP = 16;
 
     static {
         Native.register(Libc.class, Platform.C_LIBRARY_NAME);
@@ -40,8 +33,6 @@ public final class Libc {
     public static native int socket(int domain, int type, int protocol);
 
     public static native int socketpair(int domain, int type, int protocol, int[] descriptors);
-
-    public static native int setsockopt(int fd, int level, int option, int[] value, int valueBytes);
 
     public static native int bind(int fd, long address, int addressBytes);
 
@@ -66,9 +57,6 @@ public final class Libc {
 
     /** @param descriptors 8 bytes each: the descriptor, then 16 bits of events wanted and 16 of events found */
     public static native int poll(long descriptors, long count, int timeoutMs);
-
-    /** @param timeout the address of two longs, seconds and nanoseconds; zero waits for ever */
-    public static native int ppoll(long descriptors, long count, long timeout, long signalMask);
 
     public static native int eventfd(int initial, int flags);
 

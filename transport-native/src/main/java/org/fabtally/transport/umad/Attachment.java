@@ -17,5 +17,12 @@ interface Attachment {
     /** Registers an agent that is not a basic one, beside the basic one of its class, if that can be done. */
     default void register(Agent agent) {}
 
+    /**
+     * Throws if the kernel found requests invalid for a reason that lasts.
+     *
+     * @param allByLid whether that was so of every request that was ever addressed by LID alone
+     */
+    default void explainInvalid(Endpoint endpoint, boolean allByLid) {}
+
     void close();
 }

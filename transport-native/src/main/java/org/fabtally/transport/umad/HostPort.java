@@ -31,6 +31,11 @@ record HostPort(
         return linkLayer.equals("InfiniBand") || linkLayer.equals("IB");
     }
 
+    /** Only a MAD tells the two apart for sure. */
+    boolean looksLikeOmniPath() {
+        return device.matches("(hfi|opa).*");
+    }
+
     /** Enough for directed routes, which need no subnet manager. Port 0 is inside a switch, and has no cable. */
     boolean isLinkUp() {
         return state >= INITIALIZING || number == 0;
@@ -55,8 +60,7 @@ record HostPort(
     }
 
     String summary() {
-        // Only a MAD tells the two apart for sure, but a list of ports must not send any.
-        String kind = !isInfiniBand() ? linkLayer : device.matches("(hfi|opa).*") ? "Omni-Path" : "InfiniBand";
+        String kind = !isInfiniBand() ? linkLayer : looksLikeOmniPath() ? "Omni-Path" : "InfiniBand";
         String status = isActive() ? "active" : isLinkUp() ? "link up, not yet active" : "down";
         return "%s (%s, %s, GUID %s)".formatted(name(), kind, status, Guids.format(guid));
     }

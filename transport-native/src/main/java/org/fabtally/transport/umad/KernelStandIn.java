@@ -39,7 +39,6 @@ final class KernelStandIn implements MadReceiver, RecordReader.Handler {
     private int repliesStart;
     private int repliesEnd;
     private long nowNanos;
-    private boolean passesStrayReplies;
     /** No later than the first deadline, while there is any. */
     private long expiryDueNanos;
 
@@ -50,9 +49,8 @@ final class KernelStandIn implements MadReceiver, RecordReader.Handler {
     }
 
     /** Returns the nanoseconds until the next turn is due. */
-    long turn(boolean isReadable, long turnNanos, boolean passStrayReplies) {
+    long turn(boolean isReadable, long turnNanos) {
         nowNanos = turnNanos;
-        passesStrayReplies = passStrayReplies;
         if (isReadable && requests.read(this) > 0) {
             fabric.flush();
         }
@@ -93,7 +91,7 @@ final class KernelStandIn implements MadReceiver, RecordReader.Handler {
     public void onReply(MadAddress from, DirectBuffer buffer, int offset, int length) {
         boolean isAwaited =
                 length >= Tids.LOWER_HALF + Integer.BYTES && deadlineByTid.remove(Tids.of(buffer, offset)) != ABSENT;
-        if (isAwaited || passesStrayReplies) {
+        if (isAwaited) {
             UmadRecord.putHeader(replies, repliesEnd, 0, from, length, 0);
             if (UmadRecord.needsGid(from, 0)) {
                 UmadRecord.putGid(replies, repliesEnd, 0, from.lid());

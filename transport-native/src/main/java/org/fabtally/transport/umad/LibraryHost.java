@@ -19,6 +19,7 @@ import org.fabtally.transport.libc.NativeMemory;
 
 /** The host as libibumad sees it. Java's own file calls would miss the sysfs that ibsim's preload library fakes. */
 final class LibraryHost implements UmadHost {
+    private static final Path DEVICES = Path.of("/sys/class/infiniband_mad");
     private static final int DEVICES_MAX = 1024;
     private static final int PORT_NUMBER_MAX = 9;
     private static final int NAME_BYTES = 20;
@@ -78,6 +79,10 @@ final class LibraryHost implements UmadHost {
     @Override
     public int open(HostPort port) {
         int fd = LibIbumad.umad_open_port(port.device(), port.number());
+        // Older releases of the library tell of a missing module only in umad_init, and here find no device file.
+        if (fd == -Errno.EINVAL && !Files.exists(DEVICES.resolve("abi_version"))) {
+            return -Errno.EOPNOTSUPP;
+        }
         // The library says EIO for every failed open, and leaves the cause in errno.
         return fd == -Errno.EIO ? lastErrorOr(fd) : fd;
     }
@@ -90,15 +95,20 @@ final class LibraryHost implements UmadHost {
     }
 
     @Override
+    public void unregister(int fd, int agentId) {
+        LibIbumad.umad_unregister(fd, agentId);
+    }
+
+    @Override
     public void close(Endpoint endpoint) {
-        endpoint.agentIds().values().forEach(id -> LibIbumad.umad_unregister(endpoint.fd(), id));
+        endpoint.agentIds().values().forEach(id -> unregister(endpoint.fd(), id));
         LibIbumad.umad_close_port(endpoint.fd());
     }
 
     @Override
     public String deviceFile(HostPort port) {
         String anyFile = "/dev/infiniband/umad*";
-        try (DirectoryStream<Path> nodes = Files.newDirectoryStream(Path.of("/sys/class/infiniband_mad"), "umad*")) {
+        try (DirectoryStream<Path> nodes = Files.newDirectoryStream(DEVICES, "umad*")) {
             for (Path node : nodes) {
                 if (Files.readString(node.resolve("ibdev")).strip().equals(port.device())
                         && Files.readString(node.resolve("port")).strip().equals(String.valueOf(port.number()))) {

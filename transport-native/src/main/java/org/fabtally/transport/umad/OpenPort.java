@@ -44,7 +44,7 @@ final class OpenPort implements Attachment {
                                 Stream.of(Agent.values()).filter(Agent::isBasic).toList()));
             } else {
                 opened.attach(port, EnumSet.of(Agent.PERFORMANCE, Agent.ADMINISTRATION));
-                opened.attach(smi, EnumSet.of(Agent.DIRECTED_SMP, Agent.LID_ROUTED_SMP));
+                opened.attach(smi, EnumSet.of(Agent.DIRECTED_SMP));
             }
             return opened;
         } catch (RuntimeException e) {
@@ -95,6 +95,25 @@ final class OpenPort implements Attachment {
                 }
                 endpoint.agentIds().put(agent, id);
             }
+        }
+    }
+
+    @Override
+    public void explainInvalid(Endpoint endpoint, boolean allByLid) {
+        // Older kernels find every request to a removed device invalid, and tell the truth only on registering.
+        int id = host.register(endpoint.fd(), Agent.PERFORMANCE);
+        if (id >= 0) {
+            host.unregister(endpoint.fd(), id);
+        } else if (id == -Errno.EPIPE) {
+            throw endpoint.lost("its adapter is gone");
+        }
+        // Omni-Path's driver also finds a service level invalid until the fabric manager has mapped it.
+        if (allByLid && !port.looksLikeOmniPath()) {
+            throw new FabtallyException("""
+                    %s sends only packets with a global route header, as some virtual functions do. \
+                    fabtally addresses nodes by LID alone.
+                    Run it on the physical function, or on another host of the fabric.\
+                    """.formatted(port.name()));
         }
     }
 

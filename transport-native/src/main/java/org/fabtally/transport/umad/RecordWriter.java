@@ -5,7 +5,6 @@ import org.agrona.concurrent.UnsafeBuffer;
 import org.fabtally.transport.LocalPort;
 import org.fabtally.transport.MadAddress;
 import org.fabtally.transport.MadReceiver.Failure;
-import org.fabtally.transport.io.Agent;
 import org.fabtally.transport.io.FailedSends;
 import org.fabtally.transport.io.Tids;
 import org.fabtally.transport.libc.Errno;
@@ -15,7 +14,6 @@ import org.fabtally.transport.libc.NativeMemory;
 /** Gathers requests for one descriptor and writes them together, a vector to a record as the device demands. */
 final class RecordWriter {
     private static final int BATCH_RECORDS = 512;
-    private static final int INVALID_IN_A_ROW_MAX = 1024;
 
     private final VectorIo io;
     private final Endpoint endpoint;
@@ -25,7 +23,9 @@ final class RecordWriter {
     private int usedBytes;
     private int count;
     private int firstUnsent;
-    private int invalidInARow;
+    private boolean foundInvalid;
+    private long addedByLid;
+    private long invalidByLid;
     private int localLid;
     private long gidPrefix;
 
@@ -53,6 +53,8 @@ final class RecordWriter {
         UmadRecord.putHeader(records, usedBytes, agentId, to, length, timeoutMs);
         if (UmadRecord.needsGid(to, localLid)) {
             UmadRecord.putGid(records, usedBytes, gidPrefix, to.lid());
+        } else if (to.qp() != 0) {
+            addedByLid++;
         }
         records.putBytes(usedBytes + UmadRecord.HEADER_BYTES, mad, offset, length);
         vectors.set(count++, records.addressOffset() + usedBytes, bytes);
@@ -64,7 +66,6 @@ final class RecordWriter {
         while (hasUnsent()) {
             long bytes = io.writev(endpoint.fd(), vectors.address(firstUnsent), count - firstUnsent);
             if (bytes > 0) {
-                invalidInARow = 0;
                 skip(bytes);
             } else if (bytes == 0 || Errno.isTransient((int) -bytes)) {
                 return;
@@ -80,6 +81,14 @@ final class RecordWriter {
     /** After a flush, only a full stream leaves any. The device never does. */
     boolean hasUnsent() {
         return firstUnsent < count;
+    }
+
+    /** After a flush: has the opener look into any request that the kernel found invalid since the last call. */
+    void explainInvalid(Attachment opener) {
+        if (foundInvalid) {
+            foundInvalid = false;
+            opener.explainInvalid(endpoint, invalidByLid > 0 && invalidByLid == addedByLid);
+        }
     }
 
     private boolean hasRoom(int bytes) {
@@ -100,15 +109,14 @@ final class RecordWriter {
         if (meansDeviceIsGone(errno)) {
             throw endpoint.lost(Errno.describe(errno));
         }
-        int mad = (int) (vectors.base(firstUnsent++) - records.addressOffset()) + UmadRecord.HEADER_BYTES;
-        // Older kernels show a removed device only by finding every request invalid. SMPs prove nothing: a virtual
-        // function finds those invalid all the time.
-        if (errno == Errno.EINVAL
-                && records.getByte(mad + 1) == Agent.PERFORMANCE.managementClass()
-                && ++invalidInARow == INVALID_IN_A_ROW_MAX) {
-            throw endpoint.lost("it refuses every request");
+        int record = (int) (vectors.base(firstUnsent++) - records.addressOffset());
+        if (errno == Errno.EINVAL) {
+            foundInvalid = true;
+            invalidByLid += UmadRecord.isByLidAlone(records, record) ? 1 : 0;
         }
-        failures.add(Tids.of(records, mad), errno == Errno.ENOMEM ? Failure.TIMED_OUT : Failure.REFUSED);
+        failures.add(
+                Tids.of(records, record + UmadRecord.HEADER_BYTES),
+                errno == Errno.ENOMEM ? Failure.TIMED_OUT : Failure.REFUSED);
     }
 
     private static boolean meansDeviceIsGone(int errno) {

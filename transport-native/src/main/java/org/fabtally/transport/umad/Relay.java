@@ -26,7 +26,6 @@ final class Relay implements LoopThread.Body {
     private final LoopThread thread;
     private final TimedChannel fabric;
     private @Nullable KernelStandIn kernel;
-    private boolean passesStrayReplies;
     private long refreshDueNanos = System.nanoTime();
     /** A copy for the loop's thread, which may not touch the fabric. */
     private volatile @Nullable LocalPort localPort;
@@ -54,10 +53,6 @@ final class Relay implements LoopThread.Body {
         refreshDueNanos = System.nanoTime();
     }
 
-    void passStrayReplies(boolean pass) {
-        passesStrayReplies = pass;
-    }
-
     @Override
     public long turn(boolean isReadable) {
         if (kernel == null) {
@@ -69,7 +64,7 @@ final class Relay implements LoopThread.Body {
                 refreshDueNanos = nowNanos + REFRESH_INTERVAL_NANOS;
                 localPort = fabric.localPort();
             }
-            return Math.min(kernel.turn(isReadable, nowNanos, passesStrayReplies), refreshDueNanos - nowNanos);
+            return Math.min(kernel.turn(isReadable, nowNanos), refreshDueNanos - nowNanos);
         } catch (ChannelLostException e) {
             // Either end may have gone. Closing tells the loop, and its next attempt to open learns why.
             detach();

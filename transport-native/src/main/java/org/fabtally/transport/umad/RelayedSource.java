@@ -41,11 +41,6 @@ public final class RelayedSource implements ChannelSource, Executor {
         });
     }
 
-    /** Whether late and duplicate replies get through, as on ibsim. By default they are dropped, as by the kernel. */
-    public void passStrayReplies(boolean pass) {
-        thread.execute(() -> relay.passStrayReplies(pass));
-    }
-
     @Override
     public OpenChannel open() {
         try {

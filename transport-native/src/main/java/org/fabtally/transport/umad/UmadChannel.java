@@ -92,6 +92,7 @@ final class UmadChannel implements OpenChannel {
         requireOpen();
         for (RecordWriter writer : writers) {
             writer.flush();
+            writer.explainInvalid(attachment);
         }
     }
 

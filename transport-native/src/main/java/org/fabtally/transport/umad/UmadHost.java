@@ -16,6 +16,8 @@ interface UmadHost {
     /** Registers for replies alone, which disturbs no other program. Returns the agent's id, or minus the errno. */
     int register(int fd, Agent agent);
 
+    void unregister(int fd, int agentId);
+
     void close(Endpoint endpoint);
 
     /** For messages. */

@@ -10,7 +10,8 @@ import org.fabtally.transport.io.Tids;
 import org.fabtally.transport.libc.Errno;
 
 /**
- * What the umad device reads and writes: a 64-byte header, then the MAD. Fields are in host order unless marked.
+ * What the umad device reads and writes: a 64-byte header, then the MAD. The header is the form with a P_Key index,
+ * which libibumad turns on as it opens the device. Fields are in host order unless marked.
  *
  * <pre>
  *  0 agent id    4 status   8 timeout ms   12 retries   16 length, header included
@@ -65,6 +66,11 @@ final class UmadRecord {
     /** The header has 16 bits for a LID. If either end's is above the unicast ones, it travels in a GID. */
     static boolean needsGid(MadAddress to, int localLid) {
         return to.qp() != 0 && Math.max(to.lid(), localLid) > SHORT_LID_MAX;
+    }
+
+    /** Whether it is no SMP, and has no global route header. */
+    static boolean isByLidAlone(DirectBuffer record, int at) {
+        return record.getInt(at + QP) != 0 && record.getByte(at + GRH_PRESENT) == 0;
     }
 
     static void putGid(MutableDirectBuffer record, int at, long gidPrefix, int lid) {

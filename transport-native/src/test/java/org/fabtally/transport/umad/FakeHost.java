@@ -14,6 +14,8 @@ import org.fabtally.transport.libc.Errno;
 
 /** A host with any list of ports, each of which opens as a {@link FakeDevice}. */
 final class FakeHost implements UmadHost, VectorIo {
+    private static final int EPROTONOSUPPORT = 93;
+
     volatile List<HostPort> ports;
     volatile int openErrno;
     volatile BiPredicate<HostPort, Agent> registers = (port, agent) -> true;
@@ -81,11 +83,19 @@ final class FakeHost implements UmadHost, VectorIo {
     @Override
     public int register(int fd, Agent agent) {
         FakeDevice device = openDevices.get(fd);
+        if (device.isRemoved) {
+            return -Errno.EPIPE;
+        }
         if (!registers.test(device.port, agent)) {
-            return -Errno.EPROTONOSUPPORT;
+            return -EPROTONOSUPPORT;
         }
         device.agents.add(agent);
         return device.agents.size() - 1;
+    }
+
+    @Override
+    public void unregister(int fd, int agentId) {
+        openDevices.get(fd).agents.remove(agentId);
     }
 
     @Override

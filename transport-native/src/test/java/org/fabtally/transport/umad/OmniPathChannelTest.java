@@ -7,6 +7,7 @@ import java.util.List;
 import org.fabtally.transport.MadAddress;
 import org.fabtally.transport.PortChoice;
 import org.fabtally.transport.io.Agent;
+import org.fabtally.transport.libc.Errno;
 import org.fabtally.transport.testing.Client;
 import org.fabtally.transport.testing.Request;
 import org.fabtally.transport.umad.FakeDevice.Written;
@@ -66,6 +67,35 @@ class OmniPathChannelTest {
             for (int length : lengths) {
                 assertThat(client.next(Client.Reply.class).mad().capacity()).isEqualTo(length);
             }
+        }
+    }
+
+    @Test
+    void aTableOfLongSegmentsComesWhole() {
+        FakeHost host = hostAt(7);
+        try (Client client = new Client(host.source(PortChoice.ANY))) {
+            client.awaitOpened();
+            Request table = Request.nodeRecord(1, 1, 5);
+            table.mad().put(0, (byte) 0x80);
+
+            client.send(table);
+            host.device("hfi1_0").answer(host.device("hfi1_0").nextWritten(), 100_000);
+
+            assertThat(client.next(Client.Reply.class).mad().getInt(100_000 - 4))
+                    .isOne();
+        }
+    }
+
+    @Test
+    void aServiceLevelThatIsNotMappedYetFailsOnlyItsRequests() {
+        FakeHost host = hostAt(7);
+        try (Client client = new Client(host.source(PortChoice.ANY))) {
+            client.awaitOpened();
+            host.device("hfi1_0").refusal = record -> Errno.EINVAL;
+
+            client.send(request(4, 1, 5));
+
+            assertThat(client.next(Client.Failed.class).tid()).isOne();
         }
     }
 

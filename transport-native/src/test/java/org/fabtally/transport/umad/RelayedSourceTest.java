@@ -60,19 +60,13 @@ class RelayedSourceTest {
     }
 
     @Test
-    void duplicateRepliesPassOnlyWhenAskedFor() {
+    void duplicateRepliesAreDropped() {
         fabric.script = (to, mad) -> {
             fabric.reply(to, mad);
             fabric.reply(to, mad);
         };
         client.ask(Request.nodeInfo(1));
         client.ask(Request.nodeInfo(2));
-
-        source.passStrayReplies(true);
-        Client.await(CompletableFuture.runAsync(() -> {}, source));
-
-        client.ask(Request.nodeInfo(3));
-        assertThat(client.next(Reply.class).tid()).isEqualTo(3);
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fabtally.model.FabtallyException;
 import org.fabtally.transport.ChannelLostException;
 import org.fabtally.transport.MadReceiver.Failure;
 import org.fabtally.transport.OpenChannel;
@@ -81,8 +82,7 @@ class UmadChannelTest {
         int timeout = 0;
         int[] madBytes = {256, timeout, 256, 56, 60_000, timeout, timeout, 256, 257, 2048, 256, 40_897, 256};
         client.send(IntStream.range(0, madBytes.length)
-                .mapToObj(
-                        tid -> madBytes[tid] == 2048 ? Request.portCounters(tid, 5, 1) : Request.nodeRecord(tid, 1, 5))
+                .mapToObj(tid -> Request.nodeRecord(tid, 1, 5))
                 .toArray(Request[]::new));
         List<Written> requests = written(madBytes.length);
 
@@ -149,15 +149,39 @@ class UmadChannelTest {
     }
 
     @Test
-    void anOldKernelThatFindsEveryRequestInvalidHasLostTheDevice() {
-        device.refusal = record -> Errno.EINVAL;
+    void anOldKernelShowsARemovedDeviceAtTheFirstRequest() {
+        device.hasOldKernel = true;
+        device.remove();
 
-        client.send(IntStream.range(0, 1100)
-                .mapToObj(tid -> Request.portCounters(tid, 5, 1))
-                .toArray(Request[]::new));
+        client.send(Request.portCounters(1, 5, 1));
 
-        client.awaitUnavailable("refuses every request");
+        client.awaitUnavailable("its adapter is gone");
         client.awaitOpened();
+    }
+
+    @Test
+    void aPortThatRequiresAGlobalRouteHeaderEndsTheLoopAndSaysSo() {
+        device.requiresGrh = true;
+        client.send(Request.nodeInfo(1));
+        assertThat(client.next(Failed.class)).isEqualTo(new Failed(1, Failure.REFUSED));
+
+        client.send(Request.nodeRecord(2, 1, 5));
+
+        assertThatThrownBy(() -> Client.await(client.loop().termination()))
+                .cause()
+                .isExactlyInstanceOf(FabtallyException.class)
+                .hasMessageContainingAll("mlx5_0 port 1", "global route header", "physical function");
+    }
+
+    @Test
+    void aTidInUseAndAPathOutOfAnotherPortFailAloneAndLeaveNoAgentBehind() {
+        client.send(Request.portCounters(1, 5, 1), Request.portCounters(1, 6, 1), Request.nodeInfo(2, 2));
+
+        assertThat(client.next(Failed.class)).isEqualTo(new Failed(1, Failure.REFUSED));
+        assertThat(client.next(Failed.class)).isEqualTo(new Failed(2, Failure.REFUSED));
+        device.answer(device.nextWritten(), 256);
+        assertThat(client.next(Reply.class).from().lid()).isEqualTo(5);
+        assertThat(device.agents).doesNotHaveDuplicates();
     }
 
     @Test

@@ -63,6 +63,21 @@ class UmadSourceTest {
     }
 
     @Test
+    void anEthernetPortOrOneWithNoGuidBesideTheRightOneCausesNoError() {
+        assertSecondPortWorks(FakeHost.ethernet("mlx5_0", 0xA), ANY);
+        assertSecondPortWorks(active("mlx5_0", 0), new PortChoice("mlx5_1", null, null, null, 0));
+    }
+
+    private static void assertSecondPortWorks(HostPort first, PortChoice choice) {
+        FakeHost host = new FakeHost(first, active("mlx5_1", 0xB));
+        try (Client client = new Client(host.source(choice))) {
+            assertThat(client.next(Client.Opened.class).port().device()).isEqualTo("mlx5_1");
+            assertRoundTrip(client, host.device("mlx5_1"), Request.portCounters(1, 5, 1), Agent.PERFORMANCE);
+            assertThat(host.openDevices).hasSize(1);
+        }
+    }
+
+    @Test
     void aPortWithNoQp0OpensAndRefusesOnlySmps() {
         FakeHost host = new FakeHost(withoutQp0("mlx5_0", 0xA));
         host.registers = (port, agent) -> !agent.isSmp();
