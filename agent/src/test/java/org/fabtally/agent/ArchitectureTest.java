@@ -61,7 +61,7 @@ class ArchitectureTest {
                 .callMethodWhere(describe(
                         "gives a counter's position",
                         call -> call.getTargetOwner().isEquivalentTo(Counter.class)
-                                && call.getName().matches("(narrow|extended).*")))
+                                && call.getName().matches("(narrow|extended|capability|omniPath).*")))
                 .check(PRODUCT);
     }
 

@@ -1,10 +1,9 @@
 package org.fabtally.emulator;
 
-import java.util.List;
 import java.util.OptionalLong;
-import org.fabtally.emulator.blueprint.Blueprint;
 import org.fabtally.emulator.blueprint.NodePlan;
 import org.fabtally.model.Counter;
+import org.fabtally.model.FabricKind;
 import org.fabtally.model.LinkRate;
 
 /** All that differs between an InfiniBand fabric and an Omni-Path one. It holds no state. */
@@ -18,17 +17,14 @@ interface Dialect {
         int serve(Exchange exchange, EmulatedPort target, long now);
     }
 
-    static Dialect of(Blueprint blueprint) {
-        return switch (blueprint.fabric()) {
+    static Dialect of(FabricKind kind) {
+        return switch (kind) {
             case INFINIBAND -> new InfiniBandDialect();
             case OMNI_PATH -> new OmniPathDialect();
         };
     }
 
     Agents agents(Subnet subnet, SubnetManager manager, SubnetAdministrator administrator, Audit audit);
-
-    /** Those of which a port keeps the truth, by id and without a gap. */
-    List<Counter> counters();
 
     int madBytesMax();
 

@@ -36,7 +36,7 @@ public final class EmulatedFabric {
     private int channels;
 
     public EmulatedFabric(Blueprint blueprint, long seed, LongSupplier nanoClock) {
-        subnet = new Subnet(Dialect.of(blueprint), seed, nanoClock);
+        subnet = new Subnet(blueprint.fabric(), seed, nanoClock);
         subnet.remembersReads = blueprint.cables().size() <= SMALL_FABRIC_CABLES;
         kind = blueprint.fabric();
         localPort = blueprint.localPort();

@@ -124,7 +124,7 @@ public final class EmulatedPort {
         change(() -> {
             long[] counts = node.subnet.scratch;
             count(node.subnet.timeline.now(), counts);
-            for (Counter counter : counters.length == 0 ? node.subnet.dialect.counters() : List.of(counters)) {
+            for (Counter counter : counters.length == 0 ? node.subnet.counters : List.of(counters)) {
                 clearAt(counter.id(), counts[counter.id()]);
             }
         });
@@ -265,7 +265,7 @@ public final class EmulatedPort {
 
     Ledger ledger() {
         if (ledger == null) {
-            ledger = new Ledger(node.subnet.dialect.counters().size(), active && node.subnet.trafficFlows);
+            ledger = new Ledger(node.subnet.counters.size(), active && node.subnet.trafficFlows);
         }
         return ledger;
     }

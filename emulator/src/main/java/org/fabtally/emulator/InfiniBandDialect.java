@@ -1,6 +1,5 @@
 package org.fabtally.emulator;
 
-import java.util.List;
 import java.util.OptionalLong;
 import org.fabtally.emulator.blueprint.Blueprint;
 import org.fabtally.emulator.blueprint.NodePlan;
@@ -39,11 +38,6 @@ final class InfiniBandDialect implements Dialect {
                 new SubnetAgent(new NodeAttributes(subnet, manager), audit),
                 new PerformanceAgent(subnet, audit),
                 administrator);
-    }
-
-    @Override
-    public List<Counter> counters() {
-        return Counter.FIRST_SET;
     }
 
     @Override

@@ -1,7 +1,5 @@
 package org.fabtally.emulator;
 
-import java.util.Arrays;
-import java.util.List;
 import java.util.OptionalLong;
 import org.fabtally.emulator.blueprint.NodePlan;
 import org.fabtally.emulator.blueprint.OmniPathParts;
@@ -16,9 +14,7 @@ final class OmniPathDialect implements Dialect {
 
     private static final int FLIT_BYTES = 8;
     private static final int[] USUAL_PKEYS = {0x8001, Endpoint.MEMBER_BITS, Endpoint.MANAGEMENT_PKEY};
-    private static final List<Counter> COUNTERS = Arrays.stream(Counter.values())
-            .filter(counter -> !counter.isGauge())
-            .toList();
+
     private static final Counter[] ZEROED_AT_LINK_UP = {
         Counter.RECEIVE_ERRORS,
         Counter.LINK_ERROR_RECOVERY,
@@ -29,11 +25,6 @@ final class OmniPathDialect implements Dialect {
     @Override
     public Agents agents(Subnet subnet, SubnetManager manager, SubnetAdministrator administrator, Audit audit) {
         return new OmniPathAgents(subnet, manager, administrator, audit);
-    }
-
-    @Override
-    public List<Counter> counters() {
-        return COUNTERS;
     }
 
     @Override

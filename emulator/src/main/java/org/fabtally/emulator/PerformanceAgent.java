@@ -18,11 +18,12 @@ final class PerformanceAgent {
 
     private final Subnet subnet;
     private final Audit audit;
-    private final long[] counts = new long[Counter.FIRST_SET_COUNT];
+    private final long[] counts;
 
     PerformanceAgent(Subnet subnet, Audit audit) {
         this.subnet = subnet;
         this.audit = audit;
+        this.counts = new long[subnet.counters.size()];
     }
 
     /** Writes the reply's attribute over the request's, and returns the status. */

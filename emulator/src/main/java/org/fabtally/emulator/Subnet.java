@@ -7,11 +7,16 @@ import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.fabtally.model.Counter;
+import org.fabtally.model.FabricKind;
 
 /** The state that all parts of one fabric share, and the rules by which its links come and go. */
 final class Subnet {
     final Dialect dialect;
     final int dataShift;
+
+    /** The counters of which a port keeps the truth. */
+    final List<Counter> counters;
+
     final long seed;
     final Timeline timeline;
     final SplittableRandom random;
@@ -27,8 +32,9 @@ final class Subnet {
 
     private boolean islandsStale = true;
 
-    Subnet(Dialect dialect, long seed, LongSupplier nanoClock) {
-        this.dialect = dialect;
+    Subnet(FabricKind kind, long seed, LongSupplier nanoClock) {
+        this.dialect = Dialect.of(kind);
+        this.counters = Counter.ALL.subList(0, kind.idLimit());
         this.dataShift = dialect.dataShift();
         this.seed = seed;
         this.timeline = new Timeline(nanoClock);

@@ -1,27 +1,6 @@
 package org.fabtally.model;
 
-import static org.fabtally.model.Counter.ALL_BITS;
-import static org.fabtally.model.Counter.CONGESTION_DISCARDS;
-import static org.fabtally.model.Counter.FIRST_SET_BITS;
 import static org.fabtally.model.Counter.GAUGE_BITS;
-import static org.fabtally.model.Counter.MARK_FECN;
-import static org.fabtally.model.Counter.QP1_DROPPED;
-import static org.fabtally.model.Counter.RECEIVE_BECN;
-import static org.fabtally.model.Counter.RECEIVE_BUBBLE;
-import static org.fabtally.model.Counter.RECEIVE_DATA_BYTES;
-import static org.fabtally.model.Counter.RECEIVE_FECN;
-import static org.fabtally.model.Counter.RECEIVE_PACKETS;
-import static org.fabtally.model.Counter.SYMBOL_ERROR;
-import static org.fabtally.model.Counter.TRANSMIT_DATA_BYTES;
-import static org.fabtally.model.Counter.TRANSMIT_DISCARDS;
-import static org.fabtally.model.Counter.TRANSMIT_PACKETS;
-import static org.fabtally.model.Counter.TRANSMIT_TIME_CONGESTION;
-import static org.fabtally.model.Counter.TRANSMIT_WAIT;
-import static org.fabtally.model.Counter.TRANSMIT_WAIT_DATA;
-import static org.fabtally.model.Counter.TRANSMIT_WASTED_BANDWIDTH;
-import static org.fabtally.model.Counter.UNICAST_RECEIVE_PACKETS;
-import static org.fabtally.model.Counter.UNICAST_TRANSMIT_PACKETS;
-import static org.fabtally.model.Counter.VL15_DROPPED;
 import static org.fabtally.model.Counter.bitsOf;
 import static org.fabtally.model.Counter.in;
 
@@ -38,7 +17,7 @@ import java.util.Locale;
 public enum FabricKind {
     INFINIBAND(
             "InfiniBand",
-            FIRST_SET_BITS,
+            Counter.bitsWhere(Counter::isOnInfiniBand),
             0,
             0,
             List.of(
@@ -53,28 +32,9 @@ public enum FabricKind {
                     Speed.XDR)),
     OMNI_PATH(
             "Omni-Path",
-            ALL_BITS
-                    & ~bitsOf(List.of(
-                            UNICAST_TRANSMIT_PACKETS,
-                            UNICAST_RECEIVE_PACKETS,
-                            SYMBOL_ERROR,
-                            VL15_DROPPED,
-                            QP1_DROPPED)),
-            bitsOf(List.of(
-                    TRANSMIT_DATA_BYTES,
-                    RECEIVE_DATA_BYTES,
-                    TRANSMIT_PACKETS,
-                    RECEIVE_PACKETS,
-                    TRANSMIT_DISCARDS,
-                    TRANSMIT_WAIT,
-                    CONGESTION_DISCARDS,
-                    RECEIVE_FECN,
-                    RECEIVE_BECN,
-                    TRANSMIT_TIME_CONGESTION,
-                    TRANSMIT_WASTED_BANDWIDTH,
-                    TRANSMIT_WAIT_DATA,
-                    RECEIVE_BUBBLE,
-                    MARK_FECN)),
+            Counter.bitsWhere(counter -> counter.omniPathPlace() != null),
+            Counter.bitsWhere(counter ->
+                    counter.omniPathPlace() != null && counter.omniPathPlace().inVl() >= 0),
             bitsOf(List.of(
                     Counter.RECEIVE_ERRORS,
                     Counter.LINK_ERROR_RECOVERY,
@@ -123,6 +83,11 @@ public enum FabricKind {
 
     public long columnBits() {
         return columnBits;
+    }
+
+    /** The length of an array that the id of each of its columns can index. */
+    public int idLimit() {
+        return Long.SIZE - Long.numberOfLeadingZeros(columnBits);
     }
 
     /** Those that are running totals. */

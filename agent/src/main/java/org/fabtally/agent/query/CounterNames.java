@@ -11,9 +11,6 @@ import org.fabtally.model.FabricKind;
 
 /** Reads lists of counters, in which {@code errors} and {@code all} stand for several. */
 public final class CounterNames {
-    public static final long ERRORS = Counter.bitsOf(Counter.FIRST_SET.stream()
-            .filter(counter -> counter.unit() == Counter.Unit.ERRORS)
-            .toList());
 
     private CounterNames() {}
 

@@ -24,12 +24,22 @@ public enum Detail {
     VL12_WAIT(Group.VL_WAIT), VL13_WAIT(Group.VL_WAIT), VL14_WAIT(Group.VL_WAIT), VL15_WAIT(Group.VL_WAIT);
     // spotless:on
 
-    /** The details that one attribute holds. */
+    /** The details that one attribute holds, in the order in which it holds them. */
     public enum Group {
-        RECEIVE_ERRORS,
-        DISCARDS,
-        FEC,
-        VL_WAIT;
+        RECEIVE_ERRORS(0x15),
+        DISCARDS(0x16),
+        FEC(0x1F),
+        VL_WAIT(0x1C);
+
+        private final int attributeId;
+
+        Group(int attributeId) {
+            this.attributeId = attributeId;
+        }
+
+        public int attributeId() {
+            return attributeId;
+        }
 
         public List<Detail> details() {
             return Arrays.stream(Detail.values())
@@ -41,6 +51,10 @@ public enum Detail {
     private final Group group;
 
     Detail(Group group) {
+        if (ordinal() >= Long.SIZE) {
+            throw new IllegalStateException(
+                    name() + " does not fit: a stored set of details is a long, which holds 64");
+        }
         this.group = group;
     }
 

@@ -34,7 +34,7 @@ public final class Columns {
     /** The first so many columns change in nearly every row, and are coded adaptively. */
     static final int ADAPTIVE = 5;
 
-    /** The first so many columns are InfiniBand's. The rest, and virtual lanes, have sections in a second set. */
+    /** The first so many columns have sections in the first set. The rest, and virtual lanes, have sections in a second set. */
     static final int BASIC = Counter.FIRST_SET_COUNT;
 
     static final int TIMES = 0;
@@ -53,6 +53,13 @@ public final class Columns {
     private static final int WHOLE_PORT = 0;
     private static final int TOTAL = 0;
     private static final int GAUGE = 1;
+
+    static {
+        if (SECTIONS >= 2 * Long.SIZE) {
+            throw new IllegalStateException(
+                    "A row's two sets of sections have no room for " + ORDER.length + " counters");
+        }
+    }
 
     private Columns() {}
 
@@ -99,7 +106,8 @@ public final class Columns {
 
     public static void checkList(BitReader in) {
         long count = in.varint();
-        boolean known = count == BASIC || count == ORDER.length;
+        // Counters are only ever added at the end, so the list of an older version is the start of this one.
+        boolean known = count >= BASIC && count <= ORDER.length;
         for (int column = 0; known && column < count; column++) {
             known = in.varint() == ORDER[column].id()
                     && in.varint() == WHOLE_PORT

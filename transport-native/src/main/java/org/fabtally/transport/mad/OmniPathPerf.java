@@ -22,7 +22,7 @@ public final class OmniPathPerf {
     private static final int QUALITY_MASK = 7;
     private static final int SUMMARY_IN_DATA = 128;
 
-    private static final OmniPathCounter[] ALL = OmniPathCounter.values();
+    private static final OmniPathCounter[] ALL = OmniPathCounter.where(row -> true);
     private static final OmniPathCounter[] DATA = OmniPathCounter.where(row -> row.inData >= 0);
     private static final OmniPathCounter[] ERRORS = OmniPathCounter.where(row -> row.inErrors >= 0);
     private static final OmniPathCounter[] VL_ALL = OmniPathCounter.where(row -> row.inVl >= 0);

@@ -2,6 +2,7 @@ package org.fabtally.transport.mad;
 
 import static java.nio.ByteOrder.BIG_ENDIAN;
 
+import java.util.function.ToIntFunction;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.fabtally.model.Counter;
@@ -14,8 +15,8 @@ public final class PerfMgt {
     /** The attributes in use, each with the bytes of it that are read. */
     public enum Attribute {
         CLASS_PORT_INFO(0x01, 40),
-        PORT_COUNTERS(0x12, 48),
-        PORT_COUNTERS_EXTENDED(0x1D, 184),
+        PORT_COUNTERS(0x12, bytesUpTo(Counter::narrowOffsetBits)),
+        PORT_COUNTERS_EXTENDED(0x1D, bytesUpTo(Counter::extendedOffsetBits)),
         PORT_SAMPLES_CONTROL(0x10, 4),
         PORT_RCV_ERROR_DETAILS(0x15, 16),
         PORT_XMIT_DISCARD_DETAILS(0x16, 12),
@@ -28,6 +29,11 @@ public final class PerfMgt {
         Attribute(int id, int bytes) {
             this.id = id;
             this.bytes = bytes;
+        }
+
+        /** To the end of the 64 bits that hold the last counter. */
+        private static int bytesUpTo(ToIntFunction<Counter> offsetBits) {
+            return (Counter.ALL.stream().mapToInt(offsetBits).max().orElseThrow() / Long.SIZE + 1) * Long.BYTES;
         }
 
         public int id() {

@@ -38,7 +38,7 @@ public final class ClearOrder {
 
     /** By counter id. */
     public static long[] rawValues(long narrow, DirectBuffer reading, int at) {
-        long[] values = new long[Counter.FIRST_SET_COUNT];
+        long[] values = new long[Long.SIZE - Long.numberOfLeadingZeros(narrow)];
         Counter.in(narrow).forEach(counter -> values[counter.id()] = PerfMgt.narrow(reading, at, counter));
         return values;
     }

@@ -8,8 +8,11 @@ import org.fabtally.model.ErrorRecord;
  * the next.
  */
 public final class Decoded {
-    /** The most bytes of readings that one request gives rise to: 3 ports with 5 virtual lanes each. */
-    public static final int BYTES_PER_READ_MAX = 5120;
+    /**
+     * No request gives rise to more bytes of readings: 18 sets of values, for 3 ports with 5 virtual lanes each, and a
+     * header for each of up to 14 ports.
+     */
+    public static final int BYTES_PER_READ_MAX = 18 * Counter.COUNT * Long.BYTES + 14 * 32;
 
     /** The most such requests in flight, which is all that a umad device takes. */
     public static final int WINDOW_MAX = 256;

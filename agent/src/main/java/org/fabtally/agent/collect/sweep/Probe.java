@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.agrona.DirectBuffer;
 import org.fabtally.agent.collect.plan.Offers;
 import org.fabtally.agent.collect.plan.Offers.Candour;
@@ -22,11 +23,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks one port for its node's tick and, if it is a suspect, for each detail attribute in turn. Only ever Gets. */
 final class Probe extends PerfCall {
-    private static final Map<Attribute, Detail.Group> GROUPS = new EnumMap<>(Map.of(
-            Attribute.PORT_RCV_ERROR_DETAILS, Detail.Group.RECEIVE_ERRORS,
-            Attribute.PORT_XMIT_DISCARD_DETAILS, Detail.Group.DISCARDS,
-            Attribute.PORT_VL_XMIT_WAIT_COUNTERS, Detail.Group.VL_WAIT,
-            Attribute.PORT_EXTENDED_SPEEDS_COUNTERS, Detail.Group.FEC));
+    private static final Map<Attribute, Detail.Group> GROUPS = new EnumMap<>(Attribute.class);
+
+    static {
+        for (Detail.Group group : Detail.Group.values()) {
+            GROUPS.put(
+                    Stream.of(Attribute.values())
+                            .filter(attribute -> attribute.id() == group.attributeId())
+                            .findFirst()
+                            .orElseThrow(),
+                    group);
+        }
+    }
 
     private final Prober prober;
     private final Offers offers;

@@ -1,6 +1,7 @@
 package org.fabtally.agent.collect.sweep;
 
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +26,12 @@ public final class Prober {
 
     /** Only the round after the last sweep needs this bound. */
     private static final long ROUND_NANOS_MAX = TimeUnit.SECONDS.toNanos(2);
+
+    /** ibsim hands any other optional attribute to the port's subnet manager, and OpenSM dies of it. */
+    private static final Set<Attribute> KNOWN_TO_IBSIM = EnumSet.of(
+            Attribute.PORT_RCV_ERROR_DETAILS,
+            Attribute.PORT_XMIT_DISCARD_DETAILS,
+            Attribute.PORT_VL_XMIT_WAIT_COUNTERS);
 
     final Fabric fabric;
     final DetailDesk desk;
@@ -105,11 +112,9 @@ public final class Prober {
     }
 
     boolean mayAsk(Target target, Attribute attribute) {
-        // ibsim hands an attribute that it does not know to the port's subnet manager, and OpenSM dies of it.
-        boolean unknownToIbsim =
-                attribute == Attribute.PORT_SAMPLES_CONTROL || attribute == Attribute.PORT_EXTENDED_SPEEDS_COUNTERS;
+
         return target.offers.mayAsk(attribute, fabric.dispatcher().nowNanos())
-                && !(unknownToIbsim && isOnIbsim() && mayRunSubnetManager(target));
+                && !(isOnIbsim() && !KNOWN_TO_IBSIM.contains(attribute) && mayRunSubnetManager(target));
     }
 
     static boolean countsWait(Target target) {

@@ -3,6 +3,7 @@ package org.fabtally.agent.collect.tally;
 import java.util.Arrays;
 import org.fabtally.agent.collect.clear.ClearOutcome;
 import org.fabtally.model.Counter;
+import org.fabtally.model.FabricKind;
 import org.fabtally.model.VirtualLanes;
 import org.jspecify.annotations.Nullable;
 
@@ -70,9 +71,12 @@ final class Baselines {
         return copy;
     }
 
-    /** How long an array by counter id must be for these counters. Every port may have one, so InfiniBand's are short. */
+    /**
+     * How long an array by counter id must be for a port with these counters, and for any others that its fabric has.
+     * Every port may have one, so they are no longer than that.
+     */
     static int lengthFor(long counters) {
-        return counters >>> Counter.FIRST_SET_COUNT == 0 ? Counter.FIRST_SET_COUNT : Counter.COUNT;
+        return FabricKind.having(counters, false).idLimit();
     }
 
     boolean is(long otherKnown, long otherExtended, long otherSaturated, long[] otherCarried) {

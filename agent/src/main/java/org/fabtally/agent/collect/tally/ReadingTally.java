@@ -26,10 +26,8 @@ final class ReadingTally {
     /** Below this many bits, neither scaling nor adding can overflow. */
     private static final int USUAL_BITS = 60;
 
-    private static final long BYTE_COUNTERS = Counter.bitsOf(Counter.FIRST_SET.stream()
-            .filter(counter -> counter.unit() == Counter.Unit.BYTES)
-            .toList());
-    private static final int[] EXTENDED_OFFSETS = Counter.FIRST_SET.stream()
+    private static final long BYTE_COUNTERS = Counter.bitsOf(Counter.Unit.BYTES);
+    private static final int[] EXTENDED_OFFSETS = Counter.ALL.stream()
             .mapToInt(counter -> counter.extendedOffsetBits() / Byte.SIZE)
             .toArray();
 
@@ -115,8 +113,8 @@ final class ReadingTally {
     }
 
     /**
-     * A short cut for nearly every value: far from any ceiling, and not fallen. Returns false, having changed nothing,
-     * for the others.
+     * What {@link #add} comes to for nearly every value: comparable, far from any ceiling, and not fallen. Returns false,
+     * having changed nothing, for the others.
      */
     private boolean addIfUsual(int id, long raw, long shift) {
         long lastTotal = last.total(id, slot);
@@ -126,8 +124,7 @@ final class ReadingTally {
             return false;
         }
         if (increase != 0) {
-            risen |= 1L << id;
-            tooFast |= isImpossible(id, increase) ? 1L << id : 0;
+            noteRise(id, increase);
             next.setTotal(id, slot, lastTotal + increase);
         }
         return true;
@@ -205,8 +202,7 @@ final class ReadingTally {
         } else {
             increase = value - lastValue;
         }
-        risen |= bit;
-        tooFast |= isImpossible(id, increase) ? bit : 0;
+        noteRise(id, increase);
         long total = lastTotal + increase;
         if (Long.compareUnsigned(total, lastTotal) < 0) {
             total = ALL_ONES;
@@ -225,8 +221,10 @@ final class ReadingTally {
         return worked ? valueBefore - lastValue + value : value - lastValue;
     }
 
-    private boolean isImpossible(int id, long increase) {
-        return LEAST_BYTES[id] > 0 && (increase < 0 || increase * LEAST_BYTES[id] > bytesPossible);
+    private void noteRise(int id, long increase) {
+        risen |= 1L << id;
+        boolean impossible = LEAST_BYTES[id] > 0 && (increase < 0 || increase * LEAST_BYTES[id] > bytesPossible);
+        tooFast |= impossible ? 1L << id : 0;
     }
 
     private void setTotal(int id, long total, long value) {

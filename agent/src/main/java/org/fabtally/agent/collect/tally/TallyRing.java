@@ -56,7 +56,8 @@ public final class TallyRing {
         reservedBytes = (window + 2) * RECORD_BYTES_MAX + CALL_ROOM_BYTES;
         reservedForDecodedBytes =
                 (Math.min(window, Decoded.WINDOW_MAX) + 2) * Decoded.BYTES_PER_READ_MAX + CALL_ROOM_BYTES;
-        int capacity = BitUtil.findNextPositivePowerOfTwo(Math.max(CAPACITY_BYTES_MIN, 4 * reservedBytes));
+        int capacity = BitUtil.findNextPositivePowerOfTwo(
+                Math.max(CAPACITY_BYTES_MIN, Math.max(4 * reservedBytes, reservedForDecodedBytes + WAKE_FROM_BYTES)));
         ring = new OneToOneRingBuffer(
                 new UnsafeBuffer(ByteBuffer.allocateDirect(capacity + RingBufferDescriptor.TRAILER_LENGTH)));
     }
