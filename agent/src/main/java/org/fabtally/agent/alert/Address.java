@@ -1,40 +1,40 @@
 package org.fabtally.agent.alert;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.HttpURLConnection;
+import java.io.InterruptedIOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.UnknownHostException;
+import java.net.http.HttpRequest;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
-import org.fabtally.agent.client.Credentials;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.fabtally.agent.http.Poster;
 import org.fabtally.agent.output.Json;
 import org.fabtally.model.FabtallyException;
 
 /** A URL that JSON is posted to. Its path and its password may be secrets, so only its host is ever shown. */
 final class Address {
-    private static final int TIMEOUT_MS = 10_000;
-    private static final int REASON_BYTES = 200;
-
     private final URI uri;
-    private final Credentials credentials;
+    private final Poster poster;
+    private final Optional<String> token;
 
-    private Address(URI uri, Credentials credentials) {
+    private Address(URI uri, Poster poster, Optional<String> token) {
         this.uri = uri;
-        this.credentials = credentials;
+        this.poster = poster;
+        this.token = token;
     }
 
-    static Address of(String setting, String text, Credentials credentials) {
+    static Address of(String setting, String text, Poster poster, Optional<String> token) {
         try {
             URI uri = new URI(text.strip());
             if (String.valueOf(uri.getScheme()).matches("(?i)https?")
                     && uri.getHost() != null
                     && uri.getPort() <= 0xffff) {
-                return new Address(uri, credentials);
+                return new Address(uri, poster, token);
             }
         } catch (URISyntaxException e) {
             throw notAnAddress(setting);
@@ -47,7 +47,7 @@ final class Address {
         String base = uri.getScheme() + "://" + uri.getRawAuthority()
                 + uri.getRawPath().replaceFirst("/+$", "");
         String query = uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery();
-        return new Address(URI.create((base.endsWith(path) ? base : base + path) + query), credentials);
+        return new Address(URI.create((base.endsWith(path) ? base : base + path) + query), poster, token);
     }
 
     String host() {
@@ -61,41 +61,37 @@ final class Address {
     }
 
     void post(byte[] json) throws IOException {
-        HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection();
-        try {
-            connection.setInstanceFollowRedirects(false);
-            connection.setConnectTimeout(TIMEOUT_MS);
-            connection.setReadTimeout(TIMEOUT_MS);
-            connection.setRequestProperty("Content-Type", Json.CONTENT_TYPE);
-            connection.setRequestProperty("User-Agent", "fabtally");
-            if (uri.getUserInfo() != null) {
-                byte[] login = uri.getUserInfo().getBytes(StandardCharsets.UTF_8);
-                connection.setRequestProperty(
-                        "Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
-            }
-            credentials.applyTo(connection);
-            connection.setDoOutput(true);
-            // This also keeps the JDK from posting again by itself.
-            connection.setFixedLengthStreamingMode(json.length);
-            try (OutputStream out = connection.getOutputStream()) {
-                out.write(json);
-            }
-            int status = connection.getResponseCode();
-            if (status / 100 != 2) {
-                throw new IOException(("it answered with HTTP status " + status + " " + reason(connection)).strip());
-            }
-        } catch (UnknownHostException e) {
-            throw new IOException("its host is unknown", e);
-        } finally {
-            connection.disconnect();
+        HttpRequest.Builder request = HttpRequest.newBuilder(uri)
+                .header("Content-Type", Json.CONTENT_TYPE)
+                .header("User-Agent", "fabtally");
+        authorization().ifPresent(value -> request.header("Authorization", value));
+        Poster.Outcome outcome = await(poster.post(request, json));
+        if (!outcome.isAnswered()) {
+            throw new IOException(outcome.text());
+        }
+        if (!outcome.isTaken()) {
+            // An error page may quote the path.
+            String reason = outcome.text().contains("/") ? "" : outcome.text();
+            throw new IOException(("it answered with HTTP status " + outcome.status() + " " + reason).strip());
         }
     }
 
-    /** An error page may quote the path. */
-    private String reason(HttpURLConnection connection) throws IOException {
-        try (InputStream body = connection.getErrorStream()) {
-            String text = body == null ? "" : new String(body.readNBytes(REASON_BYTES), StandardCharsets.UTF_8);
-            return text.contains("/") ? "" : text;
+    private Optional<String> authorization() {
+        return token.map(secret -> "Bearer " + secret)
+                .or(() -> Optional.ofNullable(uri.getUserInfo())
+                        .map(login -> login.getBytes(StandardCharsets.UTF_8))
+                        .map(login -> "Basic " + Base64.getEncoder().encodeToString(login)));
+    }
+
+    private static Poster.Outcome await(CompletableFuture<Poster.Outcome> outcome) throws IOException {
+        try {
+            return outcome.get();
+        } catch (ExecutionException e) {
+            throw new IOException(e.getCause());
+        } catch (InterruptedException e) {
+            outcome.cancel(true);
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the agent is stopping");
         }
     }
 

@@ -9,7 +9,9 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.fabtally.agent.api.TokenFile;
 import org.fabtally.agent.client.Credentials;
+import org.fabtally.agent.http.Poster;
 import org.fabtally.agent.query.Request;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
@@ -20,7 +22,10 @@ import org.fabtally.model.FabtallyException;
 
 /** The table {@code [alerts]}, checked, with the files that it names read. */
 public final class AlertSettings {
+    private static final Duration TIME_FOR_A_POST = Duration.ofSeconds(10);
+
     private final Settings settings;
+    private final Poster poster;
     private final Set<Kind> kinds;
     private final List<Receiver> receivers = new ArrayList<>();
 
@@ -28,13 +33,14 @@ public final class AlertSettings {
     public AlertSettings(Settings settings) {
         this.settings = settings;
         this.kinds = kindsIn(settings.text(Setting.ALERTS_KINDS));
-        Optional<Path> authorities = settings.path(Setting.ALERTS_TLS_CA);
-        Credentials withToken = Credentials.of(settings.path(Setting.ALERTS_TOKEN_FILE), authorities);
-        Credentials without = Credentials.of(Optional.empty(), authorities);
+        this.poster = new Poster(
+                TIME_FOR_A_POST, settings.path(Setting.ALERTS_TLS_CA).map(Credentials::trusting), "alerts.tls_ca");
+        Optional<String> token = settings.path(Setting.ALERTS_TOKEN_FILE)
+                .map(file -> TokenFile.read(file).get(0));
         receivers.add(new LogReceiver());
-        addresses(Setting.ALERTS_WEBHOOK, withToken).forEach(to -> receivers.add(new Webhook(to)));
-        addresses(Setting.ALERTS_ALERTMANAGER, without).forEach(to -> receivers.add(new Alertmanager(to)));
-        addresses(Setting.ALERTS_SLACK, without).forEach(to -> receivers.add(new Slack(to)));
+        addresses(Setting.ALERTS_WEBHOOK, token).forEach(to -> receivers.add(new Webhook(to)));
+        addresses(Setting.ALERTS_ALERTMANAGER, Optional.empty()).forEach(to -> receivers.add(new Alertmanager(to)));
+        addresses(Setting.ALERTS_SLACK, Optional.empty()).forEach(to -> receivers.add(new Slack(to)));
         settings.path(Setting.ALERTS_PROGRAM).map(Path::toAbsolutePath).ifPresent(program -> {
             if (!Files.isRegularFile(program) || !Files.isExecutable(program)) {
                 throw new FabtallyException(
@@ -79,11 +85,11 @@ public final class AlertSettings {
         return receivers;
     }
 
-    private List<Address> addresses(Setting setting, Credentials credentials) {
+    private List<Address> addresses(Setting setting, Optional<String> token) {
         return Arrays.stream(settings.text(setting).split("(?i), *(?=https?://)", -1))
                 .filter(text -> !text.isEmpty())
                 .distinct()
-                .map(text -> Address.of(setting.key(), text, credentials))
+                .map(text -> Address.of(setting.key(), text, poster, token))
                 .toList();
     }
 

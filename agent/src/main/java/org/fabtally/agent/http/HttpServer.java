@@ -42,6 +42,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpServer implements AutoCloseable {
     private static final int LONGEST_URL_BYTES = 16 * 1024;
+    /** A browser sends the cookies of every service on the host, and a proxy that signs users in adds large ones. */
+    private static final int MOST_HEADER_BYTES = 64 * 1024;
+
     private static final int LARGEST_FORM_BYTES = 256 * 1024;
 
     private final Api api;
@@ -168,7 +171,9 @@ public final class HttpServer implements AutoCloseable {
         channel.pipeline()
                 .addLast(
                         member,
-                        new HttpServerCodec(new HttpDecoderConfig().setMaxInitialLineLength(LONGEST_URL_BYTES)),
+                        new HttpServerCodec(new HttpDecoderConfig()
+                                .setMaxInitialLineLength(LONGEST_URL_BYTES)
+                                .setMaxHeaderSize(MOST_HEADER_BYTES)),
                         new TooLarge(LARGEST_FORM_BYTES),
                         new HttpObjectAggregator(LARGEST_FORM_BYTES),
                         new RequestHandler(api, mounts, door, member));

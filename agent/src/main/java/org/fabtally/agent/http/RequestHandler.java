@@ -91,13 +91,11 @@ final class RequestHandler extends SimpleChannelInboundHandler<FullHttpRequest> 
         if (mount.work() instanceof Mount.OnLoop onLoop) {
             var unused = onLoop.prompt()
                     .serve(call)
-                    .whenCompleteAsync(
-                            (brief, fault) -> {
-                                if (fault == null) {
-                                    answer.finishWith(brief);
-                                } else {
-                                    answer.fail(fault);
-                                }
+                    .thenAcceptAsync(answer::finishWith, loop)
+                    .exceptionallyAsync(
+                            fault -> {
+                                answer.fail(fault);
+                                return null;
                             },
                             loop);
         } else if (mount.work() instanceof Mount.Threaded threaded) {

@@ -17,9 +17,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.fabtally.agent.http.Fetched;
+import org.fabtally.agent.http.Poster;
 import org.fabtally.agent.judge.Cluster;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.analysis.mark.Mark;
@@ -186,6 +188,24 @@ class AlertsTest {
         Path hanging = program("exec sleep 600");
         assertThatThrownBy(() -> new Program(hanging, Duration.ofMillis(50)).deliver(message))
                 .hasMessageContaining("killed");
+    }
+
+    @Test
+    void aLoginInTheAddressIsSentUnlessThereIsATokenAndNoFailureShowsIt() throws IOException {
+        Poster poster = new Poster(Duration.ofMinutes(1), Optional.empty(), "alerts.tls_ca");
+        String url = inbox.url().replace("//", "//me:p%40ss@") + "/secret";
+        byte[] json = {'{', '}'};
+
+        Address.of("webhook", url, poster, Optional.empty()).post(json);
+        Address.of("webhook", url, poster, Optional.of("token")).post(json);
+        inbox.status = 401;
+
+        assertThat(inbox.take())
+                .extracting(Inbox.Post::authorization)
+                .containsExactly("Basic bWU6cEBzcw==", "Bearer token");
+        assertThatThrownBy(() ->
+                        Address.of("webhook", url, poster, Optional.empty()).post(json))
+                .hasMessage("it answered with HTTP status 401");
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.StandardProtocolFamily;
 import java.net.URI;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
@@ -39,9 +41,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@ExtendWith(NoLeakedBuffers.class)
 class HttpServerTest implements Api {
     private final Map<String, Endpoint> endpoints = new ConcurrentHashMap<>();
     private final HttpServer server = new HttpServer(this);
@@ -181,6 +185,78 @@ class HttpServerTest implements Api {
     }
 
     @Test
+    void ofPipelinedRequestsOnlyTheFirstIsRunAndTheConnectionEnds() throws IOException {
+        List<String> run = new CopyOnWriteArrayList<>();
+        serve("note", (parameters, answer) -> run.addAll(parameters.all("text")));
+
+        String answer = exchange("GET /api/v1/note?text=1 HTTP/1.1\r\nHost: localhost\r\n\r\n"
+                + "POST /api/v1/note HTTP/1.1\r\nHost: localhost\r\nContent-Length: 6\r\n\r\ntext=2"
+                + "POST /api/v1/note HTTP/1.1\r\nHost: localhost\r\nContent-Length: 60\r\n\r\ntext=3");
+
+        assertThat(answer).containsOnlyOnce("HTTP/1.1 200").contains("connection: close");
+        assertThat(run).containsExactly("1");
+    }
+
+    @Test
+    void requestsThatBreakOffOrAreTooLargeLeaveNothingBehind() throws IOException {
+        String post = "POST /api/v1/echo HTTP/1.1\r\nHost: localhost\r\n";
+        for (String part : List.of(
+                "GET /api/v1/ec",
+                post + "Content-Length: 100\r\n\r\ntext=",
+                post + "Transfer-Encoding: chunked\r\n\r\n5\r\ntext=\r\n")) {
+            try (Socket socket = connect()) {
+                socket.getOutputStream().write(bytes(part));
+                socket.shutdownOutput();
+                assertThat(socket.getInputStream().readAllBytes()).isEmpty();
+            }
+        }
+        assertThat(exchange(post + "Transfer-Encoding: chunked\r\n\r\n5\r\ntext=\r\nno number\r\n"))
+                .startsWith("HTTP/1.1 400");
+        assertThat(exchange(post + "Connection: close\r\nContent-Length: 300000\r\n\r\n"))
+                .startsWith("HTTP/1.1 413")
+                .contains("over 256 KiB");
+    }
+
+    @Test
+    void aSignInProxysCookiesFit() throws IOException {
+        assertThat(get("/api/v1/echo?text=a", "Cookie: session=" + "x".repeat(30_000) + "\r\n"))
+                .endsWith("[a]");
+    }
+
+    @Test
+    void aPromptAnswerThatCannotBeSentIsAnErrorAndNoSilence() throws IOException {
+        Brief wrong = new Brief("text/plain", Map.of("x-node", "two\nlines"), bytes("text"));
+        server.mount(Mount.prompt("/wrong", call -> CompletableFuture.completedFuture(wrong)));
+
+        assertThat(get("/wrong", "")).startsWith("HTTP/1.1 500");
+    }
+
+    @Test
+    void stoppingEndsTheQueryOfAClientThatReadsNothing() throws IOException {
+        CompletableFuture<Void> stopped = new CompletableFuture<>();
+        serve("endless", (parameters, answer) -> {
+            try {
+                OutputStream body = answer.body("text/plain");
+                while (true) {
+                    body.write(new byte[1000]);
+                }
+            } finally {
+                stopped.complete(null);
+            }
+        });
+        try (Socket socket = new Socket()) {
+            try (HttpServer stopping = new HttpServer(this)) {
+                socket.connect(new InetSocketAddress(
+                        InetAddress.getByAddress(new byte[] {127, 0, 0, 1}),
+                        stopping.serveNetwork("127.0.0.1", 0, List.of())));
+                socket.getOutputStream().write(bytes("GET /api/v1/endless HTTP/1.0\r\n\r\n"));
+                assertThat(socket.getInputStream().read()).isEqualTo('H');
+            }
+            assertThat(stopped).isDone();
+        }
+    }
+
+    @Test
     void healthNamesTheTrouble() throws IOException {
         trouble = Optional.of("The disk is full.");
         assertThat(get("/healthz", "")).startsWith("HTTP/1.1 503").contains("The disk is full.");
@@ -241,10 +317,18 @@ class HttpServerTest implements Api {
     }
 
     private String get(String path, String headers) throws IOException {
-        try (Socket socket = new Socket(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port)) {
-            socket.getOutputStream().write(bytes("GET " + path + " HTTP/1.0\r\n" + headers + "\r\n"));
+        return exchange("GET " + path + " HTTP/1.0\r\n" + headers + "\r\n");
+    }
+
+    private String exchange(String request) throws IOException {
+        try (Socket socket = connect()) {
+            socket.getOutputStream().write(bytes(request));
             return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         }
+    }
+
+    private Socket connect() throws IOException {
+        return new Socket(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port);
     }
 
     private static byte[] bytes(String text) {

@@ -26,8 +26,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@ExtendWith(NoLeakedBuffers.class)
 class MountsTest implements Api {
     private final HttpServer server = new HttpServer(this);
     private int port;
@@ -140,7 +142,7 @@ class MountsTest implements Api {
     void whatIsTooLargeIsRefusedBeforeItIsRead() throws IOException {
         server.mount(Mount.at("/echo", (call, reply) -> {}));
 
-        assertThat(Fetched.get(port, "/echo", "Cookie: " + "x".repeat(9000)).status())
+        assertThat(Fetched.get(port, "/echo", "Cookie: " + "x".repeat(66_000)).status())
                 .isEqualTo(400);
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream()
