@@ -68,13 +68,19 @@ class ArchitectureTest {
     @Test
     void theAgentsPackagesFormNoCycle() {
         slices().matching("org.fabtally.agent.(*)..").should().beFreeOfCycles().check(PRODUCT);
+        slices().matching("org.fabtally.agent.collect.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT);
     }
 
     @Test
     void whatRunsOnTheLoopAndTheTallyNeverWaitsOrLogs() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..collect.(request|discovery|plan|sweep|clear|tally)..")
+                .resideInAnyPackage("..collect.(request|discovery|plan|sweep|read|dialect|detail|clear|tally)..")
+                .and()
+                .doNotHaveSimpleName("DetailDesk")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.slf4j..", "java.nio.file..", "java.util.concurrent.locks..")

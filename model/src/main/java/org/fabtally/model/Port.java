@@ -31,8 +31,4 @@ public record Port(
     public Port withState(PortState newState) {
         return new Port(key, portGuid, lid, lmc, newState, peer, rate, supported, pkeys, mtu, hasSm);
     }
-
-    public Port withPeer(@Nullable PortKey newPeer) {
-        return new Port(key, portGuid, lid, lmc, state, newPeer, rate, supported, pkeys, mtu, hasSm);
-    }
 }

@@ -5,6 +5,7 @@ import org.fabtally.agent.collect.loop.FabricWorker;
 import org.fabtally.agent.collect.loop.Mandate;
 import org.fabtally.agent.collect.loop.Progress;
 import org.fabtally.agent.collect.loop.StoredClock;
+import org.fabtally.agent.collect.loop.SweepRunner;
 import org.fabtally.agent.collect.loop.TallyFeed;
 import org.fabtally.agent.collect.loop.Wakers;
 import org.fabtally.agent.collect.plan.Redirections;
@@ -21,6 +22,7 @@ final class Pipeline {
     final FabricWorker worker;
     final DetailDesk details;
 
+    private final SweepRunner sweeps;
     private final TallyRing ring;
     private final JournalWriter journal;
 
@@ -41,21 +43,16 @@ final class Pipeline {
         Redirections redirections = new Redirections(tally.storedRedirections());
         redirections.forgetAll(portId -> !settings.policy().followsRedirections());
         station.controls.use(redirections);
-        worker = new FabricWorker(
-                new FabricWorker.Run(
-                        settings,
-                        last == null ? 0 : last.info().id(),
-                        station.sweepsToStore,
-                        firstTid,
-                        details,
-                        station.controls,
-                        mandate),
-                clock,
-                storedClock,
-                ring,
-                new TallyFeed(ring, storedClock, station.controls::names, resumption.topology(), redirections),
-                progress,
-                wakers);
+        TallyFeed feed = new TallyFeed(ring, storedClock, station.controls::names, resumption.topology(), redirections);
+        SweepRunner.Run run = new SweepRunner.Run(
+                settings.interval(),
+                last == null ? 0 : last.info().id(),
+                station.sweepsToStore,
+                details,
+                station.controls,
+                mandate);
+        sweeps = new SweepRunner(run, clock, storedClock, ring, feed, progress, wakers);
+        worker = new FabricWorker(settings, firstTid, clock, sweeps, feed, progress, wakers);
     }
 
     /** Returns whether there was anything to do. */
@@ -65,7 +62,7 @@ final class Pipeline {
 
     /** Returns whether there was anything to do. */
     boolean runJournal() {
-        return journal.writeNext(worker::onSettled);
+        return journal.writeNext(sweeps::onSettled);
     }
 
     private static long latestTimeMs(Recorder.Resumption resumption) {

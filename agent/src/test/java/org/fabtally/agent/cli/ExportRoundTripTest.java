@@ -16,7 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fabtally.model.Counter;
+import org.fabtally.model.FabricKind;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What goes in comes out, in every format, as DuckDB reads it. */
 class ExportRoundTripTest {
-    private static final String TYPES = Counter.FIRST_SET.stream()
+    private static final String TYPES = FabricKind.INFINIBAND.counters().stream()
             .map(counter -> counter.label() + ": 'UBIGINT', ")
             .collect(Collectors.joining(
                     "",

@@ -10,12 +10,13 @@ import java.util.stream.Collectors;
 import org.fabtally.agent.output.CsvCell;
 import org.fabtally.agent.text.Times;
 import org.fabtally.model.Counter;
+import org.fabtally.model.FabricKind;
 import org.fabtally.model.Guids;
 import org.fabtally.model.Quality;
 
 /** A seeded history in the CSV form, with all that is awkward: ports that come, go, move and are renamed, and huge totals. */
 final class RandomHistory {
-    static final String HEADER = Counter.FIRST_SET.stream()
+    static final String HEADER = FabricKind.INFINIBAND.counters().stream()
             .map(Counter::label)
             .collect(Collectors.joining(",", "time,guid,port,node,peer_guid,peer_port,", ",offset_ms,quality"));
     static final List<String> NAMES = List.of(
@@ -44,16 +45,16 @@ final class RandomHistory {
         random = new Random(seed);
         names = new String[ports / PORTS_PER_NODE + 1];
         peers = new int[ports];
-        totals = new long[ports][Counter.FIRST_SET_COUNT];
+        totals = new long[ports][FabricKind.INFINIBAND.idLimit()];
         supported = new long[ports];
         firstSweep = new int[ports];
         missed = new boolean[ports];
         for (int port = 0; port < ports; port++) {
             names[port / PORTS_PER_NODE] = NAMES.get(port / PORTS_PER_NODE % NAMES.size());
             peers[port] = random.nextInt(10) == 0 ? -1 : ports - 1 - port;
-            supported[port] = random.nextBoolean() ? Counter.FIRST_SET_BITS : random.nextLong();
+            supported[port] = random.nextBoolean() ? FabricKind.INFINIBAND.counterBits() : random.nextLong();
             firstSweep[port] = random.nextInt(5) == 0 ? random.nextInt(sweeps) : 0;
-            for (int id = 0; id < Counter.FIRST_SET_COUNT; id++) {
+            for (int id = 0; id < FabricKind.INFINIBAND.idLimit(); id++) {
                 totals[port][id] = random.nextLong() >>> (random.nextInt(3) * 31);
             }
         }
@@ -97,7 +98,7 @@ final class RandomHistory {
     private String row(String time, int port) {
         StringJoiner cells = new StringJoiner(",").add(time).add(key(port));
         cells.add(CsvCell.of(names[port / PORTS_PER_NODE])).add(peers[port] < 0 ? "," : key(peers[port]));
-        for (Counter counter : Counter.FIRST_SET) {
+        for (Counter counter : FabricKind.INFINIBAND.counters()) {
             long before = totals[port][counter.id()];
             long after = before + (random.nextInt(3) > 0 ? 0 : random.nextLong() >>> random.nextInt(4, 64));
             totals[port][counter.id()] = Long.compareUnsigned(after, before) < 0 ? -1 : after;

@@ -2,7 +2,7 @@ package org.fabtally.agent.collect.clear;
 
 import java.util.Arrays;
 import org.agrona.DirectBuffer;
-import org.fabtally.agent.collect.sweep.Decoded;
+import org.fabtally.agent.collect.read.Decoded;
 import org.fabtally.model.Counter;
 import org.fabtally.transport.mad.PerfMgt;
 

@@ -7,18 +7,12 @@ import org.fabtally.agent.collect.discovery.SaDiscovery;
 import org.fabtally.agent.collect.request.Dispatcher;
 import org.fabtally.agent.collect.request.EventSink;
 import org.fabtally.agent.collect.settings.CollectorSettings;
-import org.fabtally.agent.collect.sweep.SweepCycle;
 import org.fabtally.model.Topology;
-import org.jspecify.annotations.Nullable;
 
 /** What lives and dies with one open channel. After a loss the fabric is discovered afresh. Loop thread only. */
 final class Connection {
     final Dispatcher dispatcher;
     final FabricMap map = new FabricMap();
-
-    /** Null until the first discovery is done. */
-    @Nullable
-    SweepCycle cycle;
 
     private final CollectorSettings settings;
     private Discovery discovery;

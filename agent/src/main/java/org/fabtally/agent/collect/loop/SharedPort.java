@@ -9,6 +9,7 @@ import org.fabtally.transport.MadChannel;
 import org.fabtally.transport.MadReceiver;
 import org.fabtally.transport.MadWorker;
 import org.fabtally.transport.mad.Mad;
+import org.fabtally.transport.mad.PerfMgt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * so nothing can make it sweep. Loop thread only.
  */
 public final class SharedPort implements MadWorker, Mandate {
-    private static final int PERFORMANCE_CLASS = 0x04;
 
     private final Election election;
     private final Progress progress;
@@ -143,7 +143,7 @@ public final class SharedPort implements MadWorker, Mandate {
         public void send(MadAddress to, DirectBuffer buffer, int offset, int length, int timeoutMs) {
             lastWorkerTid = Mad.tid(buffer, offset);
             boolean isSet =
-                    Mad.managementClass(buffer, offset) == PERFORMANCE_CLASS && buffer.getByte(offset + 3) == Mad.SET;
+                    Mad.managementClass(buffer, offset) == PerfMgt.CLASS && buffer.getByte(offset + 3) == Mad.SET;
             if (!isSet || isSure()) {
                 whole.send(to, buffer, offset, length, timeoutMs);
             }

@@ -221,7 +221,7 @@ public final class Dispatcher implements MadReceiver {
                 && switch (lane) {
                     case URGENT_SMP, SMP -> smpsInFlight < limits.smpWindow();
                     case SA -> saInFlight < SA_WINDOW;
-                    case PERFORMANCE -> inFlight - smpsInFlight - saInFlight < limits.window();
+                    case PERFORMANCE -> performanceInFlight() < limits.window();
                 };
     }
 

@@ -7,16 +7,23 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.fabtally.agent.collect.clear.ClearOrder;
 import org.fabtally.agent.collect.clear.ClearOutcome;
+import org.fabtally.agent.collect.clear.Clearer;
 import org.fabtally.agent.collect.detail.DetailDesk;
+import org.fabtally.agent.collect.detail.Prober;
+import org.fabtally.agent.collect.dialect.Dialect;
 import org.fabtally.agent.collect.discovery.Discovery;
 import org.fabtally.agent.collect.discovery.FabricMap;
+import org.fabtally.agent.collect.plan.Fabric;
 import org.fabtally.agent.collect.plan.Redirections;
 import org.fabtally.agent.collect.plan.SweepPlan;
 import org.fabtally.agent.collect.plan.Target;
+import org.fabtally.agent.collect.read.ReadingSink;
+import org.fabtally.agent.collect.read.Sweeper;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.agent.collect.request.Dispatcher;
 import org.fabtally.agent.collect.request.EventSink;
 import org.fabtally.agent.collect.settings.ReadPolicy;
+import org.fabtally.agent.collect.tally.Doubts;
 import org.fabtally.model.Event;
 import org.fabtally.model.SweepInfo.Latency;
 import org.fabtally.model.Topology;
@@ -61,9 +68,9 @@ public final class SweepCycle {
     private final Clearer clearer;
     private final Prober prober;
     private Phase phase = Phase.BETWEEN;
-    private @Nullable Verifier verifier;
+    private @Nullable Confirmation confirmation;
     private LocalPort lastLocalPort;
-    private BitSet strangePorts = new BitSet();
+
     private boolean doubtsAll;
     private boolean checkedAll;
     private long sweep;
@@ -87,9 +94,9 @@ public final class SweepCycle {
         int pauseSweepsMax =
                 (int) Math.max(1, Math.min(SILENT_PAUSE_SWEEPS_MAX, SILENT_PAUSE_NANOS_MAX / intervalNanos));
         dialect = Dialect.of(fabric, map);
-        sweeper = new Sweeper(fabric, dialect, listener, pauseSweepsMax);
+        sweeper = new Sweeper(fabric, dialect::newReads, listener, pauseSweepsMax);
         clearer = new Clearer(fabric, dialect);
-        prober = new Prober(fabric, dialect, map, clearer, details, intervalNanos);
+        prober = new Prober(fabric, dialect.hasDetails(), map, clearer, details, intervalNanos);
         lastLocalPort = dispatcher.localPort();
     }
 
@@ -133,24 +140,20 @@ public final class SweepCycle {
         sweeper.begin(++sweep, fabric.dispatcher().nowNanos() + intervalNanos);
     }
 
-    /**
-     * @param doubted ports whose readings must be confirmed
-     * @param restarted ports whose node may have been restarted, perhaps with other firmware
-     * @param relinked ports whose link may have changed: a counter fell, leapt or changed source, or it retrained
-     */
-    public void onDoubts(BitSet doubted, BitSet restarted, BitSet relinked) {
-        restarted.stream().mapToObj(fabric.plan()::targetOf).forEach(target -> {
+    public void onDoubts(Doubts doubts) {
+        doubts.restarted().stream().mapToObj(fabric.plan()::targetOf).forEach(target -> {
             if (target != null) {
                 target.sources = null;
             }
         });
         Topology topology = fabric.plan().topology();
-        relinked.stream()
+        // Either the link has changed, or a stranger answered. Discovery looks into the first, the confirmation the
+        // second.
+        doubts.discontinuous().stream()
                 .forEach(portId ->
                         fabric.discovery().recheck(topology.port(portId).key()));
-        verifier = new Verifier(fabric, sweeper.read());
-        verifier.check(doubted);
-        strangePorts = relinked;
+        confirmation = new Confirmation(fabric, sweeper.read(), doubts.discontinuous());
+        confirmation.check(doubts.doubted());
         checkedAll = false;
         phase = Phase.CONFIRMING;
     }
@@ -167,8 +170,8 @@ public final class SweepCycle {
                 phase = Phase.AWAITING_DOUBTS;
                 listener.onReadsEnded();
             }
-        } else if (phase == Phase.CONFIRMING && verifier != null) {
-            return confirm(verifier);
+        } else if (phase == Phase.CONFIRMING && confirmation != null) {
+            return confirm(confirmation);
         } else if (phase == Phase.BETWEEN) {
             if (map.lidsMoved()) {
                 clearer.windUp();
@@ -178,7 +181,7 @@ public final class SweepCycle {
         return Long.MAX_VALUE;
     }
 
-    private long confirm(Verifier checks) {
+    private long confirm(Confirmation checks) {
         if (!checks.advanceToIdle()) {
             return Long.MAX_VALUE;
         }
@@ -186,7 +189,7 @@ public final class SweepCycle {
             doubtsAll = false;
             checkedAll = true;
             map.forgetLidMoves();
-            checks.checkAll(strangePorts);
+            checks.checkAll();
             return 0;
         }
         long waitNanos = checkedAll ? 0 : sweeper.nanosToAwaitDiscovery();
@@ -198,7 +201,7 @@ public final class SweepCycle {
         long madsSent = fabric.dispatcher().counts().get(Count.PERFORMANCE_MADS) - madsBefore;
         fabric.dispatcher().counts().add(Count.READINGS_DISCARDED, rejected.cardinality());
         phase = Phase.BETWEEN;
-        verifier = null;
+        confirmation = null;
         dialect.onSweepEnded(rejected);
         listener.onSweepEnded(new Result(
                 rejected, portsRead, fabric.plan().wantedCount() - portsRead, madsSent, sweeper.takeLatency()));

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.agrona.DirectBuffer;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.fabtally.agent.collect.clear.ClearOrder;
-import org.fabtally.agent.collect.sweep.Decoded;
+import org.fabtally.agent.collect.read.Decoded;
 import org.fabtally.model.Counter;
 import org.fabtally.model.SweepBlock;
 import org.fabtally.transport.mad.Wire;
@@ -25,7 +25,7 @@ final class OpenSweep {
 
     final BitSet doubted = new BitSet();
     final BitSet restarted = new BitSet();
-    final BitSet relinked = new BitSet();
+    final BitSet discontinuous = new BitSet();
     final Int2ObjectHashMap<Baselines> newBaselines = new Int2ObjectHashMap<>();
     final List<ClearOrder> clearOrders = new ArrayList<>();
 
@@ -188,7 +188,7 @@ final class OpenSweep {
                 if ((last.supported(slot) >>> id & 1) != 0) {
                     gaugesChanged.set(decoded.portId);
                     doubted.set(decoded.portId);
-                    relinked.set(decoded.portId);
+                    discontinuous.set(decoded.portId);
                 }
             }
         }
@@ -216,7 +216,7 @@ final class OpenSweep {
             restarted.set(portId);
         }
         if ((reading.reset | reading.tooFast | changedSource | (reading.risen & training)) != 0) {
-            relinked.set(portId);
+            discontinuous.set(portId);
         }
     }
 

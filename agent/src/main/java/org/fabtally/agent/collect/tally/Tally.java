@@ -6,21 +6,18 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.agrona.DirectBuffer;
 import org.fabtally.agent.collect.clear.ClearOrder;
 import org.fabtally.agent.collect.clear.ClearOutcome;
 import org.fabtally.agent.collect.plan.Redirection;
+import org.fabtally.agent.collect.read.Decoded;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.agent.collect.request.Counts;
-import org.fabtally.agent.collect.sweep.Decoded;
-import org.fabtally.model.Counter;
 import org.fabtally.model.ErrorRecord;
 import org.fabtally.model.Event;
 import org.fabtally.model.LinkRate;
 import org.fabtally.model.Port;
 import org.fabtally.model.PortKey;
-import org.fabtally.model.Quality;
 import org.fabtally.model.Speed;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.SweepBlock;
@@ -35,11 +32,6 @@ import org.jspecify.annotations.Nullable;
 /** Turns readings into sweeps of exact totals, and gathers what is stored with them. Tally thread only. */
 public final class Tally {
     private static final LinkRate FASTEST_LINK = new LinkRate(12, Speed.XDR);
-    private static final long EXCELLENT = 5;
-
-    /** Clearing these is routine, and the reading's flag says enough. */
-    private static final long CLEARED_QUIETLY = ~Counter.bitsOf(Counter.Unit.ERRORS);
-
     /** Takes recordings to the disk. */
     public interface Journal {
         boolean hasRoom();
@@ -50,9 +42,6 @@ public final class Tally {
          */
         void submit(Recording recording, long startNanos, List<ClearOrder> clearOrders);
     }
-
-    /** The ports of an open sweep that the loop should look into; see {@code SweepCycle.onDoubts}. */
-    public record Doubts(BitSet doubted, BitSet restarted, BitSet relinked) {}
 
     private final Journal journal;
     private final PortMemory memory;
@@ -147,7 +136,7 @@ public final class Tally {
 
     public Doubts doubts() {
         OpenSweep sweep = openSweep();
-        return new Doubts(sweep.doubted, sweep.restarted, sweep.relinked);
+        return new Doubts(sweep.doubted, sweep.restarted, sweep.discontinuous);
     }
 
     /** Returns false if the journal is too far behind, and the sweep was abandoned. */
@@ -159,11 +148,12 @@ public final class Tally {
         OpenSweep closing = openSweep();
         closing.takeBack(rejected);
         Sweep sweep = new Sweep(info, closing.build());
+        SweepEvents news = new SweepEvents(topology, lastBlocks, sweep, events);
         closing.newBaselines.keySet().stream().sorted().forEach(portId -> {
-            reportFlags(sweep, portId);
+            news.reportFlags(portId, memory.of(portId).saturated);
             memory.set(portId, closing.newBaselines.getOrDefault((int) portId, Baselines.NONE));
         });
-        closing.gaugesChanged.stream().forEach(portId -> reportGauges(sweep, portId));
+        closing.gaugesChanged.stream().forEach(news::reportGauges);
         closing.recordsKept.forEach(memory::keepTold);
         lastBlocks = sweep.blocks();
         afterGap = false;
@@ -205,78 +195,5 @@ public final class Tally {
                 ? Wire.of(topology.fabric()).rateBound(port)
                 : FASTEST_LINK;
         bytesPerMs[id] = (float) (rate.bytesPerSecond() / 1000);
-    }
-
-    private void reportFlags(Sweep sweep, int portId) {
-        Quality quality = sweep.quality(portId);
-        long newlySaturated =
-                quality.saturated() & ~memory.of(portId).saturated & ~(quality.cleared() & CLEARED_QUIETLY);
-        report(
-                sweep,
-                portId,
-                Event.Kind.COUNTER_RESET,
-                topology.fabric().isUnexpectedClear(quality) ? quality.reset() : 0,
-                "%s fell on %s: a restart, or a clear by someone else.");
-        report(
-                sweep,
-                portId,
-                Event.Kind.COUNTER_SATURATED,
-                newlySaturated,
-                "%s filled up on %s, so the increase is only a lower bound.");
-        report(sweep, portId, Event.Kind.COUNTER_CLEARED, quality.cleared() & ~CLEARED_QUIETLY, "Cleared %s on %s.");
-    }
-
-    private void reportGauges(Sweep sweep, int portId) {
-        long before = lastLevel(portId, Counter.LINK_QUALITY);
-        long now = sweep.total(portId, Counter.LINK_QUALITY);
-        // An excellent link that goes down or comes up has its own event, and this one would bury the real falls.
-        if (Math.min(before, now) != 0 || Math.max(before, now) != EXCELLENT) {
-            reportGauge(
-                    sweep,
-                    portId,
-                    Counter.LINK_QUALITY,
-                    Event.Kind.LINK_QUALITY_CHANGED,
-                    "Link quality on %s went from %d to %d, of 5.");
-        }
-        reportGauge(
-                sweep,
-                portId,
-                Counter.LANES_DOWN,
-                Event.Kind.LANES_DOWN_CHANGED,
-                "Lanes down on %s went from %d to %d.");
-    }
-
-    private long lastLevel(int portId, Counter gauge) {
-        return lastBlocks.get(portId / SweepBlock.PORTS).total(gauge.id(), portId % SweepBlock.PORTS);
-    }
-
-    private void reportGauge(Sweep sweep, int portId, Counter gauge, Event.Kind kind, String format) {
-        long before = lastLevel(portId, gauge);
-        long now = sweep.total(portId, gauge);
-        if (now != before) {
-            PortKey key = topology.port(portId).key();
-            events.add(new Event(
-                    sweep.info().timeMs(),
-                    kind,
-                    key.guid(),
-                    key.number(),
-                    format.formatted(topology.labelOf(key), before, now)));
-        }
-    }
-
-    private void report(Sweep sweep, int portId, Event.Kind kind, long counters, String format) {
-        if (counters != 0) {
-            PortKey key = topology.port(portId).key();
-            List<Counter> listed = Counter.in(counters);
-            String names = listed.size() > 3
-                    ? listed.size() + " counters"
-                    : listed.stream().map(Counter::label).collect(Collectors.joining(", "));
-            events.add(new Event(
-                    sweep.info().timeMs(),
-                    kind,
-                    key.guid(),
-                    key.number(),
-                    format.formatted(names, topology.labelOf(key))));
-        }
     }
 }

@@ -11,7 +11,7 @@ import org.agrona.concurrent.MessageHandler;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
-import org.fabtally.agent.collect.sweep.Decoded;
+import org.fabtally.agent.collect.read.Decoded;
 import org.fabtally.transport.mad.CounterSources;
 import org.fabtally.transport.mad.PerfMgt.Attribute;
 

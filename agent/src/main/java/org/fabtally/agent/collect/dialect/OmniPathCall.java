@@ -1,7 +1,8 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.dialect;
 
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
+import org.fabtally.agent.collect.plan.Fabric;
 import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.agent.collect.request.Question;

@@ -1,7 +1,8 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.read;
 
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
+import org.fabtally.agent.collect.plan.Fabric;
 import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.model.Event;
 

@@ -1,11 +1,18 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.dialect;
 
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.clear.Clear;
 import org.fabtally.agent.collect.clear.ClearOrder;
+import org.fabtally.agent.collect.clear.Clearer;
+import org.fabtally.agent.collect.plan.Fabric;
+import org.fabtally.agent.collect.plan.PerfCall;
 import org.fabtally.agent.collect.plan.Target;
+import org.fabtally.agent.collect.read.Read;
+import org.fabtally.agent.collect.read.ReadingSink;
+import org.fabtally.agent.collect.read.Sweeper;
 import org.fabtally.transport.mad.PerfMgt.Attribute;
 
 /** A port at a time, from the widest attribute that its node offers. */
@@ -63,17 +70,17 @@ record InfiniBandDialect(Fabric fabric) implements Dialect {
         }
 
         @Override
-        void onData(Attribute answered, DirectBuffer buffer, int at) {
+        public void onData(Attribute answered, DirectBuffer buffer, int at) {
             clear.onValues(ClearOrder.rawValues(clear.watched(), buffer, at));
         }
 
         @Override
-        void onRefused(Attribute asked, int status) {
+        public void onRefused(Attribute asked, int status) {
             clear.onRefused(status);
         }
 
         @Override
-        void onSilence() {
+        public void onSilence() {
             clear.onSilence();
         }
     }

@@ -1,11 +1,9 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.plan;
 
 import java.util.List;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.collections.MutableInteger;
-import org.fabtally.agent.collect.plan.Redirection;
-import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.agent.collect.request.Count;
 import org.fabtally.agent.collect.request.Question;
 import org.fabtally.agent.collect.request.Request;
@@ -25,14 +23,14 @@ import org.jspecify.annotations.Nullable;
  * One performance request about one port. A Get sits out Busy replies and follows redirections; a Set is sent once,
  * whatever comes of it. Timeouts are left to the subclass.
  */
-abstract class PerfCall extends Request {
+public abstract class PerfCall extends Request {
     private static final int REDIRECTIONS_MAX = 4;
     private static final int PKEY_BASE = 0x7FFF;
     private static final int PKEY_FULL = 0x8000;
 
-    final Fabric fabric;
-    Target target;
-    int portId;
+    public final Fabric fabric;
+    public Target target;
+    public int portId;
     private int number;
     private Attribute attribute = Attribute.CLASS_PORT_INFO;
     private long clearing;
@@ -40,31 +38,31 @@ abstract class PerfCall extends Request {
     private int redirectionsFollowed;
     private int busyReplies;
 
-    PerfCall(Fabric fabric, Target target) {
+    public PerfCall(Fabric fabric, Target target) {
         this.fabric = fabric;
         this.target = target;
     }
 
     /** The attribute is whole, and about the right port. */
-    abstract void onData(Attribute answered, DirectBuffer buffer, int at);
+    public abstract void onData(Attribute answered, DirectBuffer buffer, int at);
 
     /** The node answered, but with a status that will not lead to data. */
-    abstract void onRefused(Attribute asked, int status);
+    public abstract void onRefused(Attribute asked, int status);
 
     /** Nothing usable came back, so a Set may or may not have worked. */
-    abstract void onSilence();
+    public abstract void onSilence();
 
-    final void aim(Target newTarget, int newPortId) {
+    public final void aim(Target newTarget, int newPortId) {
         target = newTarget;
         portId = newPortId;
         number = fabric.plan().numberOf(newPortId);
     }
 
-    final void get(Attribute wanted) {
+    public final void get(Attribute wanted) {
         begin(wanted, 0);
     }
 
-    final void clear(long counters) {
+    public final void clear(long counters) {
         begin(Attribute.PORT_COUNTERS, counters);
     }
 

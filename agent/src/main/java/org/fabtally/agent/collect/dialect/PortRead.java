@@ -1,9 +1,13 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.dialect;
 
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.fabtally.agent.collect.plan.Fabric;
 import org.fabtally.agent.collect.plan.Offers;
+import org.fabtally.agent.collect.plan.PerfCall;
 import org.fabtally.agent.collect.plan.Target;
+import org.fabtally.agent.collect.read.Read;
+import org.fabtally.agent.collect.read.Sweeper;
 import org.fabtally.model.PortKey;
 import org.fabtally.transport.mad.CounterSources;
 import org.fabtally.transport.mad.Mad;
@@ -62,7 +66,7 @@ final class PortRead extends PerfCall implements Read {
     }
 
     @Override
-    void onData(Attribute answered, DirectBuffer buffer, int at) {
+    public void onData(Attribute answered, DirectBuffer buffer, int at) {
         sweeper.onHeard(this);
         switch (answered) {
             case CLASS_PORT_INFO -> adopt(CounterSources.fromClassPortInfo(buffer, at));
@@ -92,7 +96,7 @@ final class PortRead extends PerfCall implements Read {
     }
 
     @Override
-    void onRefused(Attribute asked, int status) {
+    public void onRefused(Attribute asked, int status) {
         sweeper.onHeard(this);
         boolean unsupported = Mad.meansUnsupported(status);
         if (unsupported && asked == Attribute.CLASS_PORT_INFO) {
@@ -108,7 +112,7 @@ final class PortRead extends PerfCall implements Read {
     }
 
     @Override
-    void onSilence() {
+    public void onSilence() {
         sweeper.onTimeout(this);
     }
 }

@@ -1,7 +1,8 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.dialect;
 
 import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.collections.IntArrayList;
+import org.fabtally.agent.collect.read.Decoded;
 import org.fabtally.model.Counter;
 import org.fabtally.model.FabricKind;
 

@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.detail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

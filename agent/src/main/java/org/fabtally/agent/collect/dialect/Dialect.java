@@ -1,15 +1,19 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.dialect;
 
 import java.util.BitSet;
 import java.util.List;
+import org.fabtally.agent.collect.clear.Clearer;
 import org.fabtally.agent.collect.discovery.FabricMap;
-import org.fabtally.agent.collect.plan.Target;
+import org.fabtally.agent.collect.plan.Fabric;
+import org.fabtally.agent.collect.read.Read;
+import org.fabtally.agent.collect.read.ReadingSink;
+import org.fabtally.agent.collect.read.Sweeper;
 
 /**
  * How one kind of fabric's counters are asked for. With {@link Wire} it is the only place where collecting depends on
  * the kind: pacing, retries, confirming and the rules of clearing are the same for all. Loop thread only.
  */
-interface Dialect {
+public interface Dialect extends Clearer.Means {
     static Dialect of(Fabric fabric, FabricMap map) {
         return switch (fabric.dispatcher().wire().kind()) {
             case INFINIBAND -> new InfiniBandDialect(fabric);
@@ -23,12 +27,7 @@ interface Dialect {
     /** As many as may be under way at once. */
     List<Read> newReads(Sweeper sweeper, ReadingSink sink);
 
-    Clear.Registers registersOf(Target target, int portId, Clear clear);
-
-    /** Lets the port record its next errors, if what it holds now has been stored. */
-    void rearm(Target target, int portId, Clearer.Turn turn);
-
-    /** Whether there are ticks and detail attributes for the {@link Prober} to read. */
+    /** Whether there are ticks and detail attributes to read between sweeps. */
     boolean hasDetails();
 
     /** Called before the sweep's events are handed on. */

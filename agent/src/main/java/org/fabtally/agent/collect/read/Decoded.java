@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.read;
 
 import org.fabtally.model.Counter;
 import org.fabtally.model.ErrorRecord;

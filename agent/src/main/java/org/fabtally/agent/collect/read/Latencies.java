@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.read;
 
 import java.util.concurrent.TimeUnit;
 import org.HdrHistogram.Histogram;

@@ -1,15 +1,13 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.clear;
 
 import java.util.Objects;
-import org.fabtally.agent.collect.clear.ClearOrder;
-import org.fabtally.agent.collect.clear.ClearOutcome;
 import org.fabtally.model.Counter;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one order to clear: reads the port once more, so that next to nothing is lost, and sends one Set. */
-final class Clear {
+public final class Clear {
     /** A port's narrow counters. Each call ends in one of the clear's {@code on} methods. */
-    interface Registers {
+    public interface Registers {
         void read();
 
         /** Sends one Set, and reports the values after it. */
@@ -32,12 +30,12 @@ final class Clear {
     }
 
     /** The counters whose values it needs. */
-    long watched() {
+    public long watched() {
         return order.watched();
     }
 
     /** By counter id. */
-    void onValues(long[] values) {
+    public void onValues(long[] values) {
         if (turn.hasSentSet()) {
             long fallen = 0;
             for (Counter counter : Counter.in(order.counters())) {
@@ -56,14 +54,14 @@ final class Clear {
         }
     }
 
-    void onRefused(int status) {
+    public void onRefused(int status) {
         if (turn.hasSentSet()) {
             turn.dropOutcome();
         }
         turn.endRefused(status);
     }
 
-    void onSilence() {
+    public void onSilence() {
         turn.end();
     }
 }

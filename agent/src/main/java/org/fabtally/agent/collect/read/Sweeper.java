@@ -1,8 +1,11 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.read;
 
 import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiFunction;
 import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.plan.Fabric;
 import org.fabtally.agent.collect.plan.SweepPlan;
 import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.agent.collect.request.Limits;
@@ -16,7 +19,7 @@ import org.fabtally.transport.mad.Mad;
  * together, but a node gets a second request only when no other node could use the place: a switch answers one at a
  * time, and a silent node must hold no more than one. Loop thread only.
  */
-final class Sweeper {
+public final class Sweeper {
     private static final int LOOK_AHEAD_PORTS = 64;
 
     private final Fabric fabric;
@@ -42,17 +45,21 @@ final class Sweeper {
     @SuppressWarnings("UnusedVariable")
     private int lookedAt;
 
-    Sweeper(Fabric fabric, Dialect dialect, ReadingSink sink, int pauseSweepsMax) {
+    public Sweeper(
+            Fabric fabric,
+            BiFunction<Sweeper, ReadingSink, List<Read>> newReads,
+            ReadingSink sink,
+            int pauseSweepsMax) {
         this.fabric = fabric;
         this.plan = fabric.plan();
         this.limits = fabric.dispatcher().limits();
         this.sink = sink;
         this.silences = new Silences(fabric, pauseSweepsMax);
-        idleReads = new ArrayDeque<>(dialect.newReads(this, sink));
+        idleReads = new ArrayDeque<>(newReads.apply(this, sink));
         readsMax = idleReads.size();
     }
 
-    void begin(long newSweep, long newEndByNanos) {
+    public void begin(long newSweep, long newEndByNanos) {
         endByNanos = newEndByNanos;
         sweep = newSweep;
         cursor = 0;
@@ -75,7 +82,7 @@ final class Sweeper {
     }
 
     /** Fills the window. Returns false if it had to stop because the tally is behind. */
-    boolean advance() {
+    public boolean advance() {
         if (!sink.hasRoom()) {
             return false;
         }
@@ -97,16 +104,16 @@ final class Sweeper {
         return true;
     }
 
-    boolean isDone() {
+    public boolean isDone() {
         return idleReads.size() == readsMax && cursor == plan.portCount() && ready.isEmpty();
     }
 
     /** The ids of the ports read so far. */
-    BitSet read() {
+    public BitSet read() {
         return read;
     }
 
-    Latency takeLatency() {
+    public Latency takeLatency() {
         return latencies.take();
     }
 
@@ -114,7 +121,7 @@ final class Sweeper {
      * How much longer discovery should get to find out why a node fell silent. If its LID has moved, others may have
      * too, and this sweep's readings are in doubt.
      */
-    long nanosToAwaitDiscovery() {
+    public long nanosToAwaitDiscovery() {
         long waitedNanos = fabric.dispatcher().nowNanos() - suspectedNanos;
         return suspectsMove && !fabric.discovery().isIdle() ? Math.max(0, limits.timeoutNanos() - waitedNanos) : 0;
     }
@@ -170,21 +177,21 @@ final class Sweeper {
         }
     }
 
-    boolean refusesExtended(int portId) {
+    public boolean refusesExtended(int portId) {
         return refusingExtended.get(portId);
     }
 
-    void noteRefusesExtended(int portId) {
+    public void noteRefusesExtended(int portId) {
         refusingExtended.set(portId);
     }
 
-    void onCapabilities(Target target) {
+    public void onCapabilities(Target target) {
         for (int portId : target.portIds) {
             refusingExtended.clear(portId);
         }
     }
 
-    void onHeard(Read call) {
+    public void onHeard(Read call) {
         long nowNanos = fabric.dispatcher().nowNanos();
         long latencyNanos = nowNanos - call.askedNanos();
         latencies.add(latencyNanos);
@@ -197,7 +204,7 @@ final class Sweeper {
         }
     }
 
-    void onRead(
+    public void onRead(
             Read call,
             CounterSources sources,
             long askedNanos,
@@ -212,11 +219,11 @@ final class Sweeper {
     }
 
     /** For a read that hands its ports to the sink by itself. */
-    void noteRead(int portId) {
+    public void noteRead(int portId) {
         read.set(portId);
     }
 
-    void noteRefusal(Target target, int portId, int status) {
+    public void noteRefusal(Target target, int portId, int status) {
         if (status != Mad.STATUS_REDIRECT && !reportedRefusal.get(portId)) {
             reportedRefusal.set(portId);
             String text =
@@ -231,13 +238,13 @@ final class Sweeper {
         }
     }
 
-    void onAnswered(Read call) {
+    public void onAnswered(Read call) {
         call.target().answered = true;
         silences.onAnswering(call.target());
         finish(call);
     }
 
-    void onTimeout(Read call) {
+    public void onTimeout(Read call) {
         Target target = call.target();
         // Requests that were in flight together count as one try.
         if (target.timeoutsInARow == 0 || call.askedNanos() - target.lastTimeoutNanos >= 0) {

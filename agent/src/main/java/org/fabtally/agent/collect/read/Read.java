@@ -1,9 +1,9 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.read;
 
 import org.fabtally.agent.collect.plan.Target;
 
 /** Reads one piece of a target's work, and ends in one call to its {@link Sweeper}. Pooled. */
-interface Read {
+public interface Read {
     void start(Target target, int work);
 
     Target target();

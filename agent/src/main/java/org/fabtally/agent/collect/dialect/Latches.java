@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.dialect;
 
 import java.util.Arrays;
 import java.util.BitSet;
@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.fabtally.agent.collect.plan.Fabric;
 import org.fabtally.model.Counter;
 import org.fabtally.model.ErrorRecord;
 import org.fabtally.model.Event;

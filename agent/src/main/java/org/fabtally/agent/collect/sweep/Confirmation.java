@@ -4,6 +4,9 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
 import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.plan.Fabric;
+import org.fabtally.agent.collect.plan.Jobs;
+import org.fabtally.agent.collect.plan.PerfCall;
 import org.fabtally.agent.collect.plan.Redirection;
 import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.agent.collect.request.Count;
@@ -15,19 +18,21 @@ import org.jspecify.annotations.Nullable;
  * Makes sure who gave the readings that are in doubt, before their sweep is stored. A reply carries no GUID, so a
  * reading that cannot be confirmed is thrown away; the counts stay in the hardware for the next one.
  */
-final class Verifier {
+final class Confirmation {
     private final Fabric fabric;
     private final BitSet read;
+    private final BitSet strangePorts;
     private final BitSet rejected = new BitSet();
     private final BitSet redirectionsChecked = new BitSet();
     private final Set<Target> asked = new HashSet<>();
     private final Jobs jobs;
     private int awaited;
 
-    /** For one sweep, given the ports that it read. */
-    Verifier(Fabric fabric, BitSet read) {
+    /** For one sweep, given the ports that it read and those of them whose readings could be a stranger's. */
+    Confirmation(Fabric fabric, BitSet read, BitSet strangePorts) {
         this.fabric = fabric;
         this.read = read;
+        this.strangePorts = strangePorts;
         this.jobs = new Jobs(fabric.dispatcher().limits().window());
     }
 
@@ -51,7 +56,7 @@ final class Verifier {
      * After LIDs have moved, no target is above doubt, whether this sweep read it or not. And a LID can have moved
      * away and back, so a target whose readings look like a stranger's waits for a sweep in which none moved.
      */
-    void checkAll(BitSet strangePorts) {
+    void checkAll() {
         strangePorts.stream().mapToObj(fabric.plan()::targetOf).distinct().forEach(target -> {
             if (target != null) {
                 reject(target);
@@ -117,7 +122,7 @@ final class Verifier {
         private int retriesLeft;
 
         RedirectionCheck(Target target, int portId, @Nullable Redirection used, Runnable done) {
-            super(Verifier.this.fabric, target);
+            super(Confirmation.this.fabric, target);
             this.used = used;
             this.done = done;
             retriesLeft = fabric.dispatcher().limits().retries();
@@ -131,17 +136,17 @@ final class Verifier {
         }
 
         @Override
-        void onData(Attribute answered, DirectBuffer buffer, int at) {
+        public void onData(Attribute answered, DirectBuffer buffer, int at) {
             end(used != null && used.equals(fabric.redirections().of(portId)));
         }
 
         @Override
-        void onRefused(Attribute refused, int status) {
+        public void onRefused(Attribute refused, int status) {
             end(false);
         }
 
         @Override
-        void onSilence() {
+        public void onSilence() {
             if (retriesLeft-- > 0) {
                 start();
             } else {

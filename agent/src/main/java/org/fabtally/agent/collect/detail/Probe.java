@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.detail;
 
 import java.util.ArrayDeque;
 import java.util.EnumMap;
@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.agrona.DirectBuffer;
 import org.fabtally.agent.collect.plan.Offers;
 import org.fabtally.agent.collect.plan.Offers.Candour;
+import org.fabtally.agent.collect.plan.PerfCall;
 import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.analysis.wait.Detail;
 import org.fabtally.analysis.wait.DetailReading;
@@ -81,7 +82,7 @@ final class Probe extends PerfCall {
     }
 
     @Override
-    void onData(Attribute answered, DirectBuffer buffer, int at) {
+    public void onData(Attribute answered, DirectBuffer buffer, int at) {
         offers.onAnswered(answered);
         Detail.Group group = GROUPS.get(answered);
         if (group == null) {
@@ -102,7 +103,7 @@ final class Probe extends PerfCall {
     }
 
     @Override
-    void onRefused(Attribute asked, int status) {
+    public void onRefused(Attribute asked, int status) {
         if (!Mad.meansUnsupported(status)) {
             onSilence();
             return;
@@ -115,7 +116,7 @@ final class Probe extends PerfCall {
     }
 
     @Override
-    void onSilence() {
+    public void onSilence() {
         offers.onUnanswered(asking, fabric.dispatcher().nowNanos());
         askNext();
     }

@@ -1,13 +1,14 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.detail;
 
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import org.fabtally.agent.collect.detail.DetailDesk;
-import org.fabtally.agent.collect.detail.Suspects;
+import org.fabtally.agent.collect.clear.Clearer;
 import org.fabtally.agent.collect.discovery.FabricMap;
+import org.fabtally.agent.collect.plan.Fabric;
+import org.fabtally.agent.collect.plan.Jobs;
 import org.fabtally.agent.collect.plan.Target;
 import org.fabtally.model.Counter;
 import org.fabtally.transport.mad.CounterSources;
@@ -47,10 +48,11 @@ public final class Prober {
     private long roundTimeMs;
     private long endNanos;
 
-    Prober(Fabric fabric, Dialect dialect, FabricMap map, Clearer clearer, DetailDesk desk, long intervalNanos) {
+    public Prober(
+            Fabric fabric, boolean hasDetails, FabricMap map, Clearer clearer, DetailDesk desk, long intervalNanos) {
         this.fabric = fabric;
         this.map = map;
-        hasDetails = dialect.hasDetails();
+        this.hasDetails = hasDetails;
         this.clearer = clearer;
         this.desk = desk;
         marginNanos = Math.min(fabric.dispatcher().limits().timeoutNanos() * 9 / 8, intervalNanos / 4);
@@ -101,7 +103,7 @@ public final class Prober {
     }
 
     /** Asks nothing more until the next round. */
-    void stop() {
+    public void stop() {
         jobs = new Jobs(0);
         roundTimeMs = 0;
     }

@@ -1,8 +1,13 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.dialect;
 
 import java.util.Arrays;
 import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.plan.Fabric;
 import org.fabtally.agent.collect.plan.Target;
+import org.fabtally.agent.collect.read.Decoded;
+import org.fabtally.agent.collect.read.Read;
+import org.fabtally.agent.collect.read.ReadingSink;
+import org.fabtally.agent.collect.read.Sweeper;
 import org.fabtally.model.Counter;
 import org.fabtally.model.PortKey;
 import org.fabtally.transport.mad.CounterSources;

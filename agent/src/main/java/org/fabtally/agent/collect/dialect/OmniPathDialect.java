@@ -1,12 +1,19 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.dialect;
 
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.agrona.DirectBuffer;
+import org.fabtally.agent.collect.clear.Clear;
+import org.fabtally.agent.collect.clear.Clearer;
 import org.fabtally.agent.collect.discovery.FabricMap;
+import org.fabtally.agent.collect.plan.Fabric;
 import org.fabtally.agent.collect.plan.Target;
+import org.fabtally.agent.collect.read.Decoded;
+import org.fabtally.agent.collect.read.Read;
+import org.fabtally.agent.collect.read.ReadingSink;
+import org.fabtally.agent.collect.read.Sweeper;
 import org.fabtally.model.Counter;
 import org.fabtally.model.ErrorRecord;
 import org.fabtally.transport.mad.OmniPathErrorInfo;

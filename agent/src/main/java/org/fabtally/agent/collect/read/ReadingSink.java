@@ -1,4 +1,4 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.read;
 
 import org.agrona.DirectBuffer;
 import org.fabtally.transport.mad.CounterSources;

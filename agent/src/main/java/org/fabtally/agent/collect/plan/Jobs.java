@@ -1,29 +1,28 @@
-package org.fabtally.agent.collect.sweep;
+package org.fabtally.agent.collect.plan;
 
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.fabtally.agent.collect.plan.Target;
 
 /** Runs the requests that come between sweeps: one at a time on each target, and so many targets at once. */
-final class Jobs {
+public final class Jobs {
     private final int atOnce;
     private final Map<Target, ArrayDeque<Consumer<Runnable>>> waiting = new LinkedHashMap<>();
     private final ArrayDeque<ArrayDeque<Consumer<Runnable>>> resumable = new ArrayDeque<>();
     private int running;
 
-    Jobs(int atOnce) {
+    public Jobs(int atOnce) {
         this.atOnce = atOnce;
     }
 
     /** A job is given what to call when it is done. Add all jobs before the first {@link #advance}. */
-    void add(Target target, Consumer<Runnable> job) {
+    public void add(Target target, Consumer<Runnable> job) {
         waiting.computeIfAbsent(target, unused -> new ArrayDeque<>()).add(job);
     }
 
-    void advance() {
+    public void advance() {
         while (running < atOnce && !(resumable.isEmpty() && waiting.isEmpty())) {
             ArrayDeque<Consumer<Runnable>> ofTarget = resumable.isEmpty() ? takeWaiting() : resumable.remove();
             running++;
@@ -36,7 +35,7 @@ final class Jobs {
         }
     }
 
-    boolean isIdle() {
+    public boolean isIdle() {
         return running == 0 && resumable.isEmpty() && waiting.isEmpty();
     }
 
