@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.agrona.collections.Long2LongCounterMap;
+import org.fabtally.emulator.mad.Packet;
 import org.fabtally.model.Counter;
 import org.fabtally.model.PortKey;
 
@@ -94,7 +95,7 @@ public final class Audit {
         mostSmpsInFlight = 0;
     }
 
-    void note(Incident incident) {
+    public void note(Incident incident) {
         incidents[incident.ordinal()]++;
     }
 
@@ -111,7 +112,7 @@ public final class Audit {
         mostSmpsInFlight = Math.max(mostSmpsInFlight, smps);
     }
 
-    void noteClear(Clear clear) {
+    public void noteClear(Clear clear) {
         if (clears.size() == CLEARS_KEPT) {
             clears.remove();
         }

@@ -4,6 +4,16 @@ import java.util.function.Predicate;
 import org.fabtally.emulator.Audit.Incident;
 import org.fabtally.emulator.EmulatedNode.Silence;
 import org.fabtally.emulator.Exchange.Step;
+import org.fabtally.emulator.hardware.Dialect;
+import org.fabtally.emulator.hardware.Endpoint;
+import org.fabtally.emulator.hardware.HardwareNode;
+import org.fabtally.emulator.hardware.HardwarePort;
+import org.fabtally.emulator.hardware.ManagerState;
+import org.fabtally.emulator.hardware.Subnet;
+import org.fabtally.emulator.infiniband.NodeAttributes;
+import org.fabtally.emulator.infiniband.SubnetAdministrator;
+import org.fabtally.emulator.mad.Packet;
+import org.fabtally.emulator.mad.PathLayout;
 import org.fabtally.transport.MadAddress;
 import org.fabtally.transport.MadReceiver.Failure;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +24,7 @@ final class Courier {
 
     private static final int HOPS_MAX = 63;
 
-    final SubnetManager manager;
+    final ManagerState manager;
     final NodeAttributes attributes;
 
     private final Subnet subnet;
@@ -23,7 +33,7 @@ final class Courier {
     private final Dialect dialect;
     private final Dialect.Agents agents;
 
-    Courier(Subnet subnet, SubnetManager manager, Network network, Audit audit) {
+    Courier(Subnet subnet, ManagerState manager, Network network, Audit audit) {
         this.subnet = subnet;
         this.manager = manager;
         this.network = network;
@@ -46,7 +56,7 @@ final class Courier {
         if (mad.managementClass() != Request.DIRECTED_SMP && exchange.address.lid() == MadAddress.PERMISSIVE_LID) {
             audit.note(Incident.PERMISSIVE_LID);
         }
-        EmulatedPort target = route(exchange);
+        HardwarePort target = route(exchange);
         exchange.countedAgainst = target == null ? null : target.node;
         channel.launch(exchange);
         long arrivalNanos = target == null ? now : planDelay(exchange, target.node, now);
@@ -71,7 +81,7 @@ final class Courier {
     }
 
     /** Fixes when the reply is due, and returns when the node acts. */
-    private long planDelay(Exchange exchange, EmulatedNode node, long now) {
+    private long planDelay(Exchange exchange, HardwareNode node, long now) {
         long delay = (node.delay != null ? node.delay : network.delay).draw(subnet.random);
         long start = now;
         if (network.switchesAnswerInTurn && node.isSwitch && node.silence == Silence.NONE) {
@@ -82,7 +92,7 @@ final class Courier {
         return delay == 0 ? start : start + subnet.random.nextLong(delay + 1);
     }
 
-    private void arrive(Exchange exchange, @Nullable EmulatedPort target, long now) {
+    private void arrive(Exchange exchange, @Nullable HardwarePort target, long now) {
         if (target == null) {
             audit.note(Incident.UNROUTABLE);
             timeOut(exchange, now);
@@ -109,9 +119,9 @@ final class Courier {
         }
     }
 
-    private int serve(Exchange exchange, EmulatedPort target, long now) {
+    private int serve(Exchange exchange, HardwarePort target, long now) {
         Packet mad = exchange.mad;
-        EmulatedNode node = target.node;
+        HardwareNode node = target.node;
         int managementClass = mad.managementClass();
         boolean silent =
                 node.silence == Silence.PERFMGT ? managementClass == Request.PERFMGT : node.silence != Silence.NONE;
@@ -156,7 +166,7 @@ final class Courier {
     }
 
     /** The port that a directed request comes in by, or the one that owns the LID; null if it gets nowhere. */
-    private @Nullable EmulatedPort route(Exchange exchange) {
+    private @Nullable HardwarePort route(Exchange exchange) {
         Endpoint from = exchange.channel.local;
         MadAddress to = exchange.address;
         if (!from.node.powered) {
@@ -172,16 +182,16 @@ final class Courier {
         return target != null && subnet.connects(from, target) ? target.port : null;
     }
 
-    private @Nullable EmulatedPort followPath(Packet mad, EmulatedPort start) {
+    private @Nullable HardwarePort followPath(Packet mad, HardwarePort start) {
         int hops = mad.u8(HOP_COUNT);
         PathLayout layout = dialect.pathOf(mad);
         if (!layout.isPurelyDirected(mad) || mad.u8(6) != 0) {
             return null;
         }
-        EmulatedPort at = start;
+        HardwarePort at = start;
         for (int hop = 1; hop <= hops; hop++) {
             boolean forwards = hop == 1 || (at.node.isSwitch && at.node.silence != Silence.HUNG);
-            EmulatedPort exit = at.node.portOrNull(mad.u8(layout.initialPath() + hop));
+            HardwarePort exit = at.node.portOrNull(mad.u8(layout.initialPath() + hop));
             if (!forwards || exit == null || !exit.up || exit.peer == null) {
                 return null;
             }
@@ -202,7 +212,7 @@ final class Courier {
                         && mad.u8(dialect.pathOf(mad).initialPath() + 1) != local.port.number);
     }
 
-    private Request describe(Exchange exchange, EmulatedPort target) {
+    private Request describe(Exchange exchange, HardwarePort target) {
         Packet mad = exchange.mad;
         return new Request(
                 mad.managementClass(),

@@ -4,6 +4,13 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.fabtally.emulator.hardware.Dialect;
+import org.fabtally.emulator.hardware.Endpoint;
+import org.fabtally.emulator.hardware.HardwareNode;
+import org.fabtally.emulator.hardware.HardwarePort;
+import org.fabtally.emulator.hardware.ManagerState;
+import org.fabtally.emulator.hardware.Timeline;
+import org.fabtally.emulator.mad.Packet;
 import org.fabtally.transport.ChannelLostException;
 import org.fabtally.transport.LocalPort;
 import org.fabtally.transport.MadAddress;
@@ -18,9 +25,9 @@ public final class EmulatedChannel implements TimedChannel {
     private static final int WINDOW_MAX = 4096;
     private static final int POLL_BATCH = 256;
 
-    final Endpoint local;
+    public final Endpoint local;
     final Dialect dialect;
-    boolean carriesSlAndPkey = true;
+    public boolean carriesSlAndPkey = true;
     boolean hasQp0 = true;
 
     private final Courier courier;
@@ -38,7 +45,7 @@ public final class EmulatedChannel implements TimedChannel {
     private int scheduled;
     private boolean lost;
 
-    EmulatedChannel(Courier courier, Audit audit, EmulatedPort port, int id) {
+    EmulatedChannel(Courier courier, Audit audit, HardwarePort port, int id) {
         this.courier = courier;
         this.timeline = port.node.subnet.timeline;
         this.audit = audit;
@@ -81,7 +88,7 @@ public final class EmulatedChannel implements TimedChannel {
     @Override
     public LocalPort localPort() {
         checkPresent();
-        SubnetManager manager = courier.manager;
+        ManagerState manager = courier.manager;
         int smLid = manager.lid();
         return new LocalPort(
                 "emulator",
@@ -163,7 +170,7 @@ public final class EmulatedChannel implements TimedChannel {
 
     /** Counts a request as in flight. */
     void launch(Exchange exchange) {
-        EmulatedNode node = exchange.countedAgainst;
+        HardwareNode node = exchange.countedAgainst;
         int toNode = 0;
         if (node != null) {
             if (node.index >= inFlightByNode.length) {

@@ -1,7 +1,6 @@
 package org.fabtally.emulator;
 
 import java.time.Duration;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
@@ -10,6 +9,10 @@ import org.agrona.collections.Long2ObjectHashMap;
 import org.fabtally.emulator.blueprint.Blueprint;
 import org.fabtally.emulator.blueprint.Cable;
 import org.fabtally.emulator.blueprint.NodePlan;
+import org.fabtally.emulator.hardware.HardwareNode;
+import org.fabtally.emulator.hardware.HardwarePort;
+import org.fabtally.emulator.hardware.ManagerState;
+import org.fabtally.emulator.hardware.Subnet;
 import org.fabtally.model.Counter;
 import org.fabtally.model.FabricKind;
 import org.fabtally.model.Guids;
@@ -26,7 +29,7 @@ public final class EmulatedFabric {
     private static final int SMALL_FABRIC_CABLES = 2_000;
 
     private final Subnet subnet;
-    private final Long2ObjectHashMap<EmulatedNode> nodesByGuid = new Long2ObjectHashMap<>();
+    private final Long2ObjectHashMap<HardwareNode> nodesByGuid = new Long2ObjectHashMap<>();
     private final Network network = new Network();
     private final Audit audit = new Audit();
     private final FabricKind kind;
@@ -46,8 +49,9 @@ public final class EmulatedFabric {
         subnet.nodes.forEach(node -> node.ports().forEach(subnet::settle));
         blueprint.cables().forEach(this::connect);
         subnet.nodes.forEach(EmulatedFabric::finishNode);
-        manager = new SubnetManager(subnet, port(localPort));
-        courier = new Courier(subnet, manager, network, audit);
+        ManagerState managerState = new ManagerState(hardware(localPort).endpoint());
+        manager = new SubnetManager(subnet, managerState);
+        courier = new Courier(subnet, managerState, network, audit);
         subnet.timeline.release();
     }
 
@@ -65,7 +69,7 @@ public final class EmulatedFabric {
     }
 
     public EmulatedChannel attach(PortKey port) {
-        return new EmulatedChannel(courier, audit, port(port), ++channels);
+        return new EmulatedChannel(courier, audit, hardware(port), ++channels);
     }
 
     public Network network() {
@@ -86,28 +90,24 @@ public final class EmulatedFabric {
     /** Removed nodes included. */
     public List<EmulatedNode> nodes() {
         subnet.timeline.now();
-        return Collections.unmodifiableList(subnet.nodes);
+        return subnet.nodes.stream().map(EmulatedNode::of).toList();
     }
 
     public EmulatedNode node(long guid) {
-        subnet.timeline.now();
-        EmulatedNode node = nodesByGuid.get(guid);
-        if (node == null) {
-            throw new IllegalArgumentException("There is no node " + Guids.format(guid));
-        }
-        return node;
+        return EmulatedNode.of(hardware(guid));
     }
 
     public EmulatedPort port(PortKey key) {
-        return node(key.guid()).port(key.number());
+        return EmulatedPort.of(hardware(key));
     }
 
     /** Both ends of every link that is up now, and every enhanced port 0: what a sweep should read. */
     public List<PortKey> livePorts() {
-        return nodes().stream()
+        subnet.timeline.now();
+        return subnet.nodes.stream()
                 .flatMap(node -> node.ports().stream())
                 .filter(port -> port.up && (port.number > 0 || port.node.plan.enhancedPort0()))
-                .map(EmulatedPort::key)
+                .map(HardwarePort::key)
                 .toList();
     }
 
@@ -145,13 +145,13 @@ public final class EmulatedFabric {
 
     /** One M_Key for all ports, at the level at which Gets without it are ignored. */
     public void setMKey(long key) {
-        subnet.forEachPort(port -> port.setMKey(key, key == 0 ? 0 : 2));
+        subnet.forEachPort(port -> EmulatedPort.of(port).setMKey(key, key == 0 ? 0 : 2));
     }
 
     /** The node has no cables yet. */
     public EmulatedNode addNode(NodePlan plan) {
         subnet.timeline.atOnce(() -> {
-            EmulatedNode node = create(subnet.dialect.adapt(plan));
+            HardwareNode node = create(subnet.dialect.adapt(plan));
             node.ports().forEach(subnet::settle);
         });
         return node(plan.guid());
@@ -161,7 +161,7 @@ public final class EmulatedFabric {
     public void removeNode(long guid) {
         subnet.timeline.atOnce(() -> {
             node(guid).powerOff();
-            for (EmulatedPort port : node(guid).ports()) {
+            for (HardwarePort port : hardware(guid).ports()) {
                 port.removeCable();
                 subnet.lids.release(port.endpoint());
             }
@@ -181,13 +181,13 @@ public final class EmulatedFabric {
 
     /** Everything ever counted, across clears and reboots. Unsigned, and in the counter's unit: data is in bytes. */
     public long trueCount(PortKey port, Counter counter) {
-        port(port).count(subnet.timeline.now(), subnet.scratch);
+        hardware(port).count(subnet.timeline.now(), subnet.scratch);
         return subnet.inUnit(counter, subnet.scratch[counter.id()]);
     }
 
     /** What a Get of the counter's widest source would show, with data in bytes. Empty if the port lacks it. */
     public OptionalLong hardwareValue(PortKey key, Counter counter) {
-        EmulatedPort port = port(key);
+        HardwarePort port = hardware(key);
         port.count(subnet.timeline.now(), subnet.scratch);
         OptionalLong value = subnet.dialect.registerValue(port, counter, subnet.scratch[counter.id()]);
         return value.isEmpty() ? value : OptionalLong.of(subnet.inUnit(counter, value.getAsLong()));
@@ -198,7 +198,7 @@ public final class EmulatedFabric {
         if (!subnet.remembersReads) {
             throw new IllegalStateException("On a fabric this large, call rememberReads first");
         }
-        long[] counts = port(port).lastRead;
+        long[] counts = hardware(port).lastRead;
         return counts == null ? 0 : subnet.inUnit(counter, counts[counter.id()]);
     }
 
@@ -207,15 +207,28 @@ public final class EmulatedFabric {
         subnet.remembersReads = true;
     }
 
-    private EmulatedNode create(NodePlan plan) {
+    private HardwareNode hardware(long guid) {
+        subnet.timeline.now();
+        HardwareNode node = nodesByGuid.get(guid);
+        if (node == null) {
+            throw new IllegalArgumentException("There is no node " + Guids.format(guid));
+        }
+        return node;
+    }
+
+    private HardwarePort hardware(PortKey key) {
+        return hardware(key.guid()).port(key.number());
+    }
+
+    private HardwareNode create(NodePlan plan) {
         if (nodesByGuid.containsKey(plan.guid())) {
             throw new IllegalArgumentException(
                     Guids.format(plan.guid()) + " is taken: for a duplicate, add another GUID and use claimGuid");
         }
-        EmulatedNode node = new EmulatedNode(subnet, plan);
+        HardwareNode node = new HardwareNode(subnet, plan);
         subnet.nodes.add(node);
         nodesByGuid.put(plan.guid(), node);
-        for (EmulatedPort port : node.ports()) {
+        for (HardwarePort port : node.ports()) {
             NodePlan.Address recorded = plan.address(port.number);
             if (port.ownsLid()) {
                 port.endpoint().lmc = recorded.lmc();
@@ -228,7 +241,7 @@ public final class EmulatedFabric {
     }
 
     /** Ports without a cable get the node's best rate, so that an old switch claims no new speed. */
-    private static void finishNode(EmulatedNode node) {
+    private static void finishNode(HardwareNode node) {
         node.linkChangedNanos = Long.MIN_VALUE;
         node.ports().stream()
                 .filter(port -> port.peer != null)
@@ -243,27 +256,27 @@ public final class EmulatedFabric {
     }
 
     private void connect(Cable cable) {
-        EmulatedPort a = port(cable.a());
-        EmulatedPort b = port(cable.b());
+        HardwarePort a = hardware(cable.a());
+        HardwarePort b = hardware(cable.b());
         if (a == b || a.number == 0 || b.number == 0 || !cable.rate().isKnown()) {
             throw new IllegalArgumentException("Not a possible cable: " + cable);
         }
         subnet.timeline.atOnce(() -> {
-            for (EmulatedPort end : List.of(a, b)) {
+            for (HardwarePort end : List.of(a, b)) {
                 end.removeCable();
                 end.rate = cable.rate();
                 end.supported = cable.supported();
             }
             a.peer = b;
             b.peer = a;
-            a.restoreCable();
+            EmulatedPort.of(a).restoreCable();
         });
     }
 
     private void setTrafficFlowing(boolean flowing) {
         subnet.timeline.atOnce(() -> {
             subnet.trafficFlows = flowing;
-            subnet.forEachPort(EmulatedPort::restartTraffic);
+            subnet.forEachPort(HardwarePort::restartTraffic);
         });
     }
 }

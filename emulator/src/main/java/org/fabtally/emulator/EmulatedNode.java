@@ -2,21 +2,14 @@ package org.fabtally.emulator;
 
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.fabtally.emulator.blueprint.NodePlan;
-import org.jspecify.annotations.Nullable;
+import org.fabtally.emulator.hardware.HardwareNode;
+import org.fabtally.emulator.hardware.Subnet;
+import org.fabtally.emulator.infiniband.RegisterFile;
 
-/** A switch, adapter or router of an emulated fabric, and what can be done to it. */
+/** What can be done to a switch, adapter or router of an emulated fabric. */
 public final class EmulatedNode {
-    private static final int DESCRIPTION_BYTES = 64;
-
-    /** A subnet manager clears PortStateChange this soon, so others mostly miss it. */
-    private static final long STATE_CHANGE_NANOS = 50_000_000;
-
     /** What a node leaves unanswered. Its links stay up and its counters count. */
     public enum Silence {
         NONE,
@@ -27,108 +20,76 @@ public final class EmulatedNode {
         HUNG
     }
 
-    final Subnet subnet;
-    final NodePlan plan;
-    final int index;
-    final boolean isSwitch;
+    private final HardwareNode node;
+    private final Subnet subnet;
 
-    /** By port number. Only a switch has a port 0. */
-    private final @Nullable EmulatedPort[] ports;
+    private EmulatedNode(HardwareNode node) {
+        this.node = node;
+        this.subnet = node.subnet;
+    }
 
-    RegisterFile registers = RegisterFile.of(Capabilities.WIDE);
-    Silence silence = Silence.NONE;
-    boolean powered = true;
-    boolean portZeroReadsDown;
-    boolean answersAnything;
-    long shownGuid;
-    long linkChangedNanos = Long.MIN_VALUE;
-    long busyUntilNanos;
-    double busyShare;
-    Network.@Nullable Delay delay;
-
-    private byte[] description;
-    private long factoryNameUntilNanos;
-    private @Nullable Set<Integer> refusedAttributes;
-    private int powerChanges;
-
-    EmulatedNode(Subnet subnet, NodePlan plan) {
-        this.subnet = subnet;
-        this.plan = plan;
-        this.index = subnet.nodes.size();
-        this.isSwitch = plan.isSwitch();
-        this.shownGuid = plan.guid();
-        this.description = plan.description().getBytes(StandardCharsets.UTF_8);
-        this.ports = new EmulatedPort[plan.portCount() + 1];
-        for (int number = isSwitch ? 0 : 1; number < ports.length; number++) {
-            ports[number] = new EmulatedPort(this, number, isSwitch ? ports[0] : null);
+    /** Always the same one for a node. */
+    static EmulatedNode of(HardwareNode node) {
+        if (node.controls == null) {
+            node.controls = new EmulatedNode(node);
         }
+        return node.controls;
     }
 
     public long guid() {
-        return plan.guid();
+        return node.plan.guid();
     }
 
     /** The node as it was first made. */
     public NodePlan plan() {
-        return plan;
+        return node.plan;
     }
 
     public EmulatedPort port(int number) {
-        EmulatedPort port = portOrNull(number);
-        if (port == null) {
-            throw new IllegalArgumentException("'" + plan.description() + "' has no port " + number);
-        }
-        return port;
+        return EmulatedPort.of(node.port(number));
     }
 
     /** Port 0 of a switch included. */
     public List<EmulatedPort> ports() {
-        return Collections.unmodifiableList(Arrays.asList(ports).subList(isSwitch ? 0 : 1, ports.length));
+        return node.ports().stream().map(EmulatedPort::of).toList();
     }
 
     public Capabilities capabilities() {
-        return registers.capabilities;
+        return node.registers.capabilities;
     }
 
     /** InfiniBand only: every Omni-Path port has the same counters. */
     public void setCapabilities(Capabilities capabilities) {
-        registers = RegisterFile.of(capabilities);
+        node.registers = RegisterFile.of(capabilities);
     }
 
     /** Answers "attribute not supported", whatever the capabilities claim. Either SMP class stands for both. */
     public void refuseAttribute(int managementClass, int attribute) {
-        if (refusedAttributes == null) {
-            refusedAttributes = new HashSet<>();
-        }
-        refusedAttributes.add(attributeKey(managementClass, attribute));
+        node.refuseAttribute(managementClass, attribute);
     }
 
     /** As some host drivers do: every performance attribute that they do not know is answered as PortCounters. */
     public void answerAnythingAsPortCounters() {
-        answersAnything = true;
-    }
-
-    public void acceptAllAttributes() {
-        refusedAttributes = null;
+        node.answersAnything = true;
     }
 
     public void setSilence(Silence newSilence) {
-        subnet.timeline.atOnce(() -> silence = newSilence);
+        subnet.timeline.atOnce(() -> node.silence = newSilence);
     }
 
     /** The share of requests that this node answers with Busy. */
     public void setBusy(double share) {
-        busyShare = share;
+        node.busyShare = share;
     }
 
     /** In place of the network's delay. */
     public void setDelay(Duration least, Duration most) {
-        delay = Network.Delay.between(least, most);
+        node.delay = Network.Delay.between(least, most);
     }
 
     /** As on some unmanaged switches, which work all the same. */
     public void showPortZeroAsDown() {
-        portZeroReadsDown = true;
+        node.portZeroReadsDown = true;
     }
 
     public void rename(String newDescription) {
@@ -137,21 +98,21 @@ public final class EmulatedNode {
 
     /** Any bytes. The first 64 count, and a description of that length has no NUL. */
     public void rename(byte[] newDescription) {
-        subnet.timeline.atOnce(() -> description = newDescription.clone());
+        subnet.timeline.atOnce(() -> node.description = newDescription.clone());
     }
 
     /** Shows another GUID on the wire, such as another node's. Control and truth still go by the first one. */
     public void claimGuid(long guid) {
-        subnet.timeline.atOnce(() -> shownGuid = guid);
+        subnet.timeline.atOnce(() -> node.shownGuid = guid);
     }
 
     /** The node's links go down, which their far ends count, and its counters return to zero. */
     public void powerOff() {
-        setPower(false);
+        node.setPower(false);
     }
 
     public void powerOn() {
-        setPower(true);
+        node.setPower(true);
     }
 
     public void reboot(Duration downFor) {
@@ -162,54 +123,14 @@ public final class EmulatedNode {
     public void reboot(Duration downFor, Duration factoryNameFor) {
         subnet.timeline.atOnce(() -> {
             powerOff();
-            int thisChange = powerChanges;
+            int thisChange = node.powerChanges;
             long upNanos = subnet.timeline.now() + downFor.toNanos();
-            factoryNameUntilNanos = upNanos + factoryNameFor.toNanos();
+            node.factoryNameUntilNanos = upNanos + factoryNameFor.toNanos();
             subnet.timeline.at(upNanos, () -> {
-                if (powerChanges == thisChange) {
+                if (node.powerChanges == thisChange) {
                     powerOn();
                 }
             });
         });
-    }
-
-    private void setPower(boolean on) {
-        subnet.timeline.atOnce(() -> {
-            powerChanges++;
-            powered = on;
-            for (EmulatedPort port : ports()) {
-                subnet.settle(port);
-                if (!on) {
-                    port.clearCounters();
-                    subnet.dialect.onPowerOff(port);
-                    port.endpoint().configured = false;
-                }
-            }
-        });
-    }
-
-    @Nullable
-    EmulatedPort portOrNull(int number) {
-        return number >= 0 && number < ports.length ? ports[number] : null;
-    }
-
-    boolean showsStateChange() {
-        return linkChangedNanos >= 0
-                && (!subnet.managerPresent || subnet.timeline.now() - linkChangedNanos < STATE_CHANGE_NANOS);
-    }
-
-    boolean refuses(int managementClass, int attribute) {
-        return refusedAttributes != null && refusedAttributes.contains(attributeKey(managementClass, attribute));
-    }
-
-    void writeDescription(Packet out, int at) {
-        byte[] shown = subnet.timeline.now() < factoryNameUntilNanos
-                ? subnet.dialect.factoryDescription(isSwitch).getBytes(StandardCharsets.US_ASCII)
-                : description;
-        System.arraycopy(shown, 0, out.bytes, at, Math.min(shown.length, DESCRIPTION_BYTES));
-    }
-
-    private static int attributeKey(int managementClass, int attribute) {
-        return (managementClass & 0x7F) << 16 | attribute;
     }
 }

@@ -1,10 +1,13 @@
 package org.fabtally.emulator;
 
+import org.fabtally.emulator.hardware.Lids;
+import org.fabtally.emulator.mad.Packet;
+
 /** What an ErrorInfo record says of an error. Codes are the wire's and are not checked, so unknown ones can be made. */
 public final class ErrorCause {
     private static final int VALID = 0x80;
 
-    final ErrorSlot record;
+    public final ErrorSlot record;
     private final Packet bytes;
 
     private ErrorCause(ErrorSlot record, int length, int firstByte) {
@@ -58,7 +61,7 @@ public final class ErrorCause {
     }
 
     /** For errors that were counted without a cause being given. */
-    static ErrorCause usualFor(ErrorSlot record) {
+    public static ErrorCause usualFor(ErrorSlot record) {
         return switch (record) {
             case RECEIVE -> receive(1);
             case BUFFER_OVERRUN -> bufferOverrun(0);
@@ -70,7 +73,7 @@ public final class ErrorCause {
         };
     }
 
-    void write(Packet mad, int blockStart) {
+    public void write(Packet mad, int blockStart) {
         System.arraycopy(bytes.bytes, 0, mad.bytes, blockStart + record.offset, bytes.length);
     }
 

@@ -12,7 +12,7 @@ public enum ErrorSlot {
     UNCORRECTABLE(Counter.UNCORRECTABLE_ERRORS, 64),
     FM_CONFIG(Counter.FM_CONFIG_ERRORS, 66);
 
-    static final int BLOCK_BYTES = 72;
+    public static final int BLOCK_BYTES = 72;
 
     final int offset;
     private final Counter counter;
@@ -27,7 +27,7 @@ public enum ErrorSlot {
     }
 
     /** The select bits run down from 31 in the order of the records. */
-    boolean isIn(int selectMask) {
+    public boolean isIn(int selectMask) {
         return selectMask << ordinal() < 0;
     }
 }

@@ -1,11 +1,15 @@
 package org.fabtally.emulator;
 
+import org.fabtally.emulator.hardware.Endpoint;
+import org.fabtally.emulator.hardware.HardwareNode;
+import org.fabtally.emulator.hardware.Timeline;
+import org.fabtally.emulator.mad.Packet;
 import org.fabtally.transport.MadAddress;
 import org.fabtally.transport.MadReceiver.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** One request on its way through the fabric. Its bytes turn into the reply. Pooled by its channel. */
-final class Exchange extends Timeline.Event {
+public final class Exchange extends Timeline.Event {
     /** What comes next. */
     enum Step {
         REACH_NODE,
@@ -15,9 +19,9 @@ final class Exchange extends Timeline.Event {
         VANISH
     }
 
-    final EmulatedChannel channel;
-    final Packet mad;
-    final MadAddress address = new MadAddress();
+    public final EmulatedChannel channel;
+    public final Packet mad;
+    public final MadAddress address = new MadAddress();
     Step step = Step.REACH_NODE;
     Failure failure = Failure.TIMED_OUT;
     long timeoutNanos;
@@ -28,11 +32,10 @@ final class Exchange extends Timeline.Event {
     boolean inFlight;
 
     @Nullable
-    EmulatedNode countedAgainst;
+    HardwareNode countedAgainst;
 
     /** An SA table, in place of the request's own bytes. */
-    @Nullable
-    Packet longReply;
+    public @Nullable Packet longReply;
 
     Exchange(EmulatedChannel channel) {
         this.channel = channel;
@@ -40,18 +43,18 @@ final class Exchange extends Timeline.Event {
     }
 
     @Override
-    void happen() {
+    public void happen() {
         channel.onDue(this);
     }
 
     /** The P_Key that the request carries; zero for an index past the table. */
-    int pkey() {
+    public int pkey() {
         int[] pkeys = channel.local.pkeys;
         int index = address.pkeyIndex();
         return index >= 0 && index < pkeys.length ? pkeys[index] : 0;
     }
 
-    boolean carries(int sl, int pkey) {
+    public boolean carries(int sl, int pkey) {
         int member = pkey & Endpoint.MEMBER_BITS;
         return !channel.carriesSlAndPkey
                 || (address.sl() == sl && member != 0 && (pkey() & Endpoint.MEMBER_BITS) == member);

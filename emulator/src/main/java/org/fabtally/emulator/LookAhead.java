@@ -1,6 +1,9 @@
 package org.fabtally.emulator;
 
 import java.util.Queue;
+import org.fabtally.emulator.hardware.Endpoint;
+import org.fabtally.emulator.hardware.HardwarePort;
+import org.fabtally.emulator.hardware.Subnet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +15,7 @@ final class LookAhead {
 
     private final Subnet subnet;
     private final @Nullable Endpoint[] endpoints = new Endpoint[MOST];
-    private final @Nullable EmulatedPort[] ports = new EmulatedPort[MOST];
+    private final @Nullable HardwarePort[] ports = new HardwarePort[MOST];
     private final int[] numbers = new int[MOST];
 
     /** Kept only so that the compiler does not drop the loads. */
@@ -44,11 +47,11 @@ final class LookAhead {
             ports[i] = endpoint == null ? null : endpoint.node.portOrNull(numbers[i]);
         }
         for (int i = 0; i < count; i++) {
-            EmulatedPort port = ports[i];
+            HardwarePort port = ports[i];
             sum += port == null ? 0 : port.sent.touch() + port.received.touch();
         }
         for (int i = 0; i < count; i++) {
-            EmulatedPort port = ports[i];
+            HardwarePort port = ports[i];
             sum += port == null ? 0 : port.sent.touchPattern(nowNanos) + port.received.touchPattern(nowNanos);
         }
         seen = sum;

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What befalls MADs on their way. By default nothing does. Shares run from 0 to 1, and the fabric's seed draws. */
 public final class Network {
-    record Delay(long leastNanos, long mostNanos) {
+    public record Delay(long leastNanos, long mostNanos) {
         static final Delay NONE = new Delay(0, 0);
 
         static Delay between(Duration least, Duration most) {

@@ -1,34 +1,27 @@
 package org.fabtally.emulator;
 
+import org.fabtally.emulator.hardware.HardwarePort;
+import org.fabtally.emulator.hardware.OmniPathState;
+import org.fabtally.emulator.hardware.Subnet;
+import org.fabtally.emulator.hardware.VirtualLanes;
 import org.fabtally.model.Counter;
-import org.jspecify.annotations.Nullable;
 
-/** What only Omni-Path shows of a port: link quality, lanes down, ErrorInfo and counts by VL. Most ports never need one. */
+/** What only Omni-Path shows of a port: link quality, lanes down, ErrorInfo and counts by VL.  */
 public final class OmniPathPort {
-    private static final int EXCELLENT = 5;
-
-    final ErrorLatches latches = new ErrorLatches();
-
-    @Nullable
-    VirtualLanes lanes;
-
-    private final EmulatedPort port;
+    private final HardwarePort port;
+    private final OmniPathState state;
     private final Subnet subnet;
-    private int linkQuality = EXCELLENT;
 
-    OmniPathPort(EmulatedPort port) {
+    OmniPathPort(HardwarePort port) {
         this.port = port;
+        this.state = port.omniPath();
         this.subnet = port.node.subnet;
-    }
-
-    static int linkQualityOf(EmulatedPort port) {
-        return !port.up ? 0 : port.omniPath == null ? EXCELLENT : port.omniPath.linkQuality;
     }
 
     /** From 5, excellent, to 1, bad; zero while the link is down. */
     public int linkQuality() {
         subnet.timeline.now();
-        return linkQualityOf(port);
+        return OmniPathState.linkQualityOf(port);
     }
 
     /** What this end shows while its link is up. The field has room for 0 to 7. */
@@ -36,7 +29,7 @@ public final class OmniPathPort {
         if (quality < 0 || quality > 7) {
             throw new IllegalArgumentException("Link quality has three bits, too few for " + quality);
         }
-        subnet.timeline.atOnce(() -> linkQuality = quality);
+        subnet.timeline.atOnce(() -> state.linkQuality = quality);
     }
 
     public int lanesDown() {
@@ -46,12 +39,14 @@ public final class OmniPathPort {
 
     /** This end receives on so many lanes fewer, and the far end sends on as few, until the link next goes down. */
     public void setLanesDown(int count) {
-        if (count < 0 || count >= port.rate().width()) {
+        if (count < 0 || count >= EmulatedPort.of(port).rate().width()) {
             throw new IllegalArgumentException("A " + port.rate + " link cannot run with " + count + " lanes down");
         }
         subnet.timeline.atOnce(() -> {
             port.lanesDown = (byte) count;
-            port.peer().ifPresent(EmulatedPort::restartTraffic);
+            if (port.peer != null) {
+                port.peer.restartTraffic();
+            }
         });
     }
 
@@ -59,22 +54,22 @@ public final class OmniPathPort {
     public void raise(ErrorCause cause) {
         subnet.timeline.atOnce(() -> {
             setCause(cause);
-            port.add(cause.record.counter(), 1);
+            EmulatedPort.of(port).add(cause.record.counter(), 1);
         });
     }
 
     /** The cause of later errors of its kind. A record that is valid keeps its own until it is re-armed. */
     public void setCause(ErrorCause cause) {
-        latches.setCause(cause, counts());
+        state.latches.setCause(cause, counts());
     }
 
     public boolean isLatched(ErrorSlot record) {
-        return latches.isLatched(record, counts());
+        return state.latches.isLatched(record, counts());
     }
 
     /** Re-arms every record, as another tool would. */
     public void rearm() {
-        latches.rearm(-1, counts());
+        state.latches.rearm(-1, counts());
     }
 
     /** How this port's counts divide among VLs 0 to 7 and, ninth, VL 15 from now on. The default is 3, 1. */
@@ -87,7 +82,7 @@ public final class OmniPathPort {
     public void addOnVl(int vl, Counter counter, long amount) {
         VirtualLanes.check(vl);
         subnet.timeline.atOnce(() -> {
-            port.add(counter, amount);
+            EmulatedPort.of(port).add(counter, amount);
             lanes().add(vl, counter.id(), subnet.inHardwareUnit(counter, amount));
         });
     }
@@ -98,14 +93,16 @@ public final class OmniPathPort {
         long count = counts()[counter.id()];
         return subnet.inUnit(
                 counter,
-                lanes != null ? lanes.count(vl, counter.id(), count) : VirtualLanes.shown(port, vl, 0, count, 0));
+                state.lanes != null
+                        ? state.lanes.count(vl, counter.id(), count)
+                        : VirtualLanes.shown(port, vl, 0, count, 0));
     }
 
     private VirtualLanes lanes() {
-        if (lanes == null) {
-            lanes = new VirtualLanes(port.wideZero());
+        if (state.lanes == null) {
+            state.lanes = new VirtualLanes(port.wideZero());
         }
-        return lanes;
+        return state.lanes;
     }
 
     private long[] counts() {

@@ -7,31 +7,30 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.fabtally.emulator.hardware.Endpoint;
+import org.fabtally.emulator.hardware.Lids;
+import org.fabtally.emulator.hardware.ManagerState;
+import org.fabtally.emulator.hardware.Subnet;
 
 /** The emulated subnet manager: it gives out LIDs, makes links active, and answers SA queries. */
 public final class SubnetManager {
     private final Subnet subnet;
 
-    final ServiceRegistry services = new ServiceRegistry();
-    Endpoint home;
-    int sl;
-    boolean cutsTables;
-    boolean guardsPkeyRecords;
+    private final ManagerState state;
 
-    SubnetManager(Subnet subnet, EmulatedPort port) {
+    SubnetManager(Subnet subnet, ManagerState state) {
         this.subnet = subnet;
-        this.home = port.endpoint();
+        this.state = state;
     }
 
     public int lid() {
-        subnet.timeline.now();
-        return home.lid;
+        return state.lid();
     }
 
     /** Another manager takes over at this port. */
     public void moveTo(EmulatedPort port) {
         subnet.timeline.atOnce(() -> {
-            home = port.endpoint();
+            state.home = port.port.endpoint();
             start();
         });
     }
@@ -44,7 +43,7 @@ public final class SubnetManager {
     public void start() {
         subnet.timeline.atOnce(() -> {
             subnet.managerPresent = true;
-            services.forget();
+            state.services.forget();
             subnet.forEachPort(subnet::activate);
         });
     }
@@ -56,17 +55,17 @@ public final class SubnetManager {
 
     /** The service level that SA requests must use. */
     public void setSl(int newSl) {
-        sl = newSl;
+        state.sl = newSl;
     }
 
     /** Ends tables at 256 bytes with a good status, as happens on ibsim. */
     public void cutTables(boolean cut) {
-        cutsTables = cut;
+        state.cutsTables = cut;
     }
 
     /** Refuses P_KeyTable records to requests without the SA's key, which is 1, as OpenSM does. */
     public void guardPkeyRecords(boolean guard) {
-        guardsPkeyRecords = guard;
+        state.guardsPkeyRecords = guard;
     }
 
     /** A LID that no port holds or will be given, for a redirection or a move. */
@@ -76,7 +75,7 @@ public final class SubnetManager {
 
     /** Whoever held the LID gets a free one. */
     public void setLid(EmulatedPort port, int lid) {
-        Endpoint endpoint = port.endpoint();
+        Endpoint endpoint = port.port.endpoint();
         if (!Lids.isValid(lid, endpoint.lmc)) {
             throw new IllegalArgumentException(lid + " is not a unicast base LID at LMC " + endpoint.lmc);
         }
@@ -94,10 +93,12 @@ public final class SubnetManager {
     }
 
     public void swapLids(EmulatedPort a, EmulatedPort b) {
-        if (a.endpoint().lmc != b.endpoint().lmc || a.endpoint().lid == 0 || b.endpoint().lid == 0) {
+        if (a.port.endpoint().lmc != b.port.endpoint().lmc
+                || a.port.endpoint().lid == 0
+                || b.port.endpoint().lid == 0) {
             throw new IllegalArgumentException("Both ports need a LID, and the same LMC");
         }
-        subnet.timeline.atOnce(() -> rotate(List.of(a.endpoint(), b.endpoint())));
+        subnet.timeline.atOnce(() -> rotate(List.of(a.port.endpoint(), b.port.endpoint())));
     }
 
     /** Gives every port the LID of another with its LMC, in a seeded order: the worst that a new manager can do. */
