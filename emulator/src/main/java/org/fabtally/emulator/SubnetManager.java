@@ -1,6 +1,5 @@
 package org.fabtally.emulator;
 
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -46,11 +45,6 @@ public final class SubnetManager {
             state.services.forget();
             subnet.forEachPort(subnet::activate);
         });
-    }
-
-    /** How long a link that has come up stays in Init. The default is no time. */
-    public void setActivationDelay(Duration delay) {
-        subnet.activationNanos = delay.toNanos();
     }
 
     /** The service level that SA requests must use. */

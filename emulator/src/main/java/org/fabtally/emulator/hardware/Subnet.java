@@ -27,7 +27,7 @@ public final class Subnet {
 
     public boolean trafficFlows = true;
     public boolean managerPresent = true;
-    public long activationNanos;
+
     public boolean remembersReads;
 
     private boolean islandsStale = true;
@@ -95,10 +95,8 @@ public final class Subnet {
         if (!up) {
             port.restartTraffic();
             peer.restartTraffic();
-        } else if (activationNanos == 0) {
-            activate(port);
         } else {
-            timeline.at(now + activationNanos, () -> activate(port));
+            activate(port);
         }
     }
 

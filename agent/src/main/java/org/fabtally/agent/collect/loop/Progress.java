@@ -2,7 +2,6 @@ package org.fabtally.agent.collect.loop;
 
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import org.fabtally.agent.collect.loop.CollectorStatus.State;
 import org.fabtally.agent.collect.request.Counts;
 import org.fabtally.transport.LocalPort;
@@ -23,8 +22,6 @@ public final class Progress {
     volatile int rotationSweeps;
     volatile long discoveryMs;
     volatile long clockAheadMs;
-    /** Sweeps whose clears were not sent, for a standby that lacked the sweep or for doubt about being master. */
-    final AtomicLong clearsWithheld = new AtomicLong();
 
     private volatile State state = State.WAITING;
     private volatile String detail = "";
@@ -40,7 +37,7 @@ public final class Progress {
     public CollectorStatus status(long intervalMs) {
         Map<String, Long> all = counts.byLabel();
         all.put("clock_ahead_ms", clockAheadMs);
-        all.put("clears_withheld", clearsWithheld.get());
+
         return new CollectorStatus(state, detail, localPort, intervalMs, rotationSweeps, discoveryMs, all);
     }
 }

@@ -203,7 +203,7 @@ public final class SweepRunner implements SweepCycle.Listener {
     }
 
     private void beginSweep(Connection open, SweepCycle cycle) {
-        progress.clearsWithheld.addAndGet(clearsWaiting.isEmpty() ? 0 : 1);
+        progress.counts.add(Count.CLEARS_WITHHELD, clearsWaiting.isEmpty() ? 0 : 1);
         clearsWaiting = List.of();
         boolean clockJumped = storedClock.steer();
         feed.passClears(cycle);

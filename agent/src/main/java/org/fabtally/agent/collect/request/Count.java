@@ -24,6 +24,8 @@ public enum Count {
     /** Thrown away because it was not certain who had answered. */
     READINGS_DISCARDED,
     CLEARS,
+    /** Sweeps whose clears were not sent, for a standby that lacked the sweep or for doubt about being master. */
+    CLEARS_WITHHELD,
     /** Times that sending paused because the tally was behind. */
     RING_STALLS,
     EVENTS_DROPPED,
