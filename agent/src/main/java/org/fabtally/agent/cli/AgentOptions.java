@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 final class AgentOptions {
     @Option(
             names = "--interval",
-            paramLabel = "TIME",
+            paramLabel = "DURATION",
             order = 20,
             description = "How often to sweep. Default: 10s; in the demo, 1s.")
     @Nullable
@@ -25,7 +25,7 @@ final class AgentOptions {
             names = "--listen",
             paramLabel = "ADDRESS",
             order = 30,
-            description = "Where to serve /healthz and /api/v1, or off. Default: 127.0.0.1:9315.")
+            description = "Where to serve the page, /metrics and the API, or off. Default: 127.0.0.1:9315.")
     @Nullable
     String listen;
 

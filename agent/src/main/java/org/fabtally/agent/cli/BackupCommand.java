@@ -11,13 +11,17 @@ import picocli.CommandLine.Mixin;
         name = "backup",
         description = {
             "Copy the history to a directory that opens as it is.",
-            "A running agent makes the copy itself and keeps recording, so its user must be able to write there."
+            "A running agent makes the copy itself and keeps recording, so its user must be able to write there.",
+            BackupCommand.TO_RESTORE
         },
         footer = {
             "  fabtally backup /backup/fabtally-2026-03-01",
             "  fabtally verify --data /backup/fabtally-2026-03-01"
         })
 final class BackupCommand extends QueryCommand {
+    static final String TO_RESTORE =
+            "To restore a backup, stop the agent and put the copy in place of its data directory.";
+
     @CommandLine.Parameters(paramLabel = "DIR", description = "An empty or new directory on this host.")
     String directory = "";
 

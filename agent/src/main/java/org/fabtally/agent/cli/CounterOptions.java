@@ -9,10 +9,10 @@ import picocli.CommandLine.Option;
 final class CounterOptions {
     @Option(
             names = "--counter",
-            paramLabel = "NAME",
+            paramLabel = "NAMES",
             completionCandidates = Candidates.Counters.class,
             order = 2,
-            description = "Only these counters; errors stands for all error counters. Repeatable.")
+            description = "Only these counters, with commas; errors stands for all error counters.")
     List<String> counters = new ArrayList<>();
 
     void addTo(Parameters parameters) {

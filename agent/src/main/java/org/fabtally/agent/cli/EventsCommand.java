@@ -16,9 +16,9 @@ import picocli.CommandLine.Option;
 final class EventsCommand extends PortsCommand {
     @Option(
             names = "--kind",
-            paramLabel = "KIND",
+            paramLabel = "KINDS",
             order = 1,
-            description = "Only these kinds, such as link_down or counter_reset. Repeatable.")
+            description = "Only these, with commas, such as link_down,counter_reset.")
     List<String> kinds = new ArrayList<>();
 
     @Option(names = "--limit", paramLabel = "N", order = 2, description = "Only the newest N. Default: all.")

@@ -19,12 +19,14 @@ import picocli.CommandLine.Option;
         name = "export",
         description = {
             "Write readings as CSV, JSON Lines or Parquet, for another program.",
-            "A row per port and reading, in time order. The default range is all that is stored."
+            "A row per port and reading, in time order. The default range is all that is stored.",
+            "For a spreadsheet give --step, and --values delta: it holds a million rows, and rounds long totals."
         },
         footer = {
             "  fabtally export -o fabric.csv.gz",
             "  fabtally export --from -7d --step 1h --values delta -o week.parquet",
-            "  fabtally export 'node[001-064]' --from -2h --counter errors --format jsonl"
+            "  fabtally export 'cn[001-064]' --from -2h --counter errors --format jsonl",
+            "  fabtally export --from 2026-03-01 --to 2026-03-31 --step 1d --values delta -o march.csv"
         })
 final class ExportCommand extends QueryCommand {
     @Mixin
@@ -57,17 +59,18 @@ final class ExportCommand extends QueryCommand {
 
     @Option(
             names = "--step",
-            paramLabel = "TIME",
+            paramLabel = "DURATION",
             order = 13,
             description = "A row per port for each step, such as 5m or 1h. Default: every stored reading.")
     @Nullable
     String step;
 
     @Option(
-            names = {"--counter", "--counters"},
+            names = "--counter",
             paramLabel = "NAMES",
+            completionCandidates = Candidates.Counters.class,
             order = 14,
-            description = "Only these counters, separated by commas; errors stands for all error counters.")
+            description = "Only these counters, with commas; errors stands for all error counters.")
     List<String> counters = new ArrayList<>();
 
     @Option(

@@ -1,8 +1,12 @@
 package org.fabtally.agent.cli;
 
+import java.util.Set;
 import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.query.Request;
 import org.fabtally.agent.service.Route;
+import org.fabtally.agent.text.UsageException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -14,22 +18,33 @@ import picocli.CommandLine.Option;
             "The default is the newest sweep. top, group, counters and image take the id with --image."
         },
         footer = {
-            "  fabtally freeze --note 'before the firmware update'",
+            "  fabtally freeze --reason 'before the firmware update'",
             "  fabtally freeze --from '2026-03-01 14:00' --to '2026-03-01 15:00' --lease forever",
-            "  fabtally freeze --list",
-            "  fabtally freeze --release f1"
+            "  fabtally freeze list",
+            "  fabtally freeze release f1"
         })
 final class FreezeCommand extends QueryCommand {
-    @Option(names = "--list", order = 1, description = "Show the frozen images.")
-    boolean list;
+    private enum Action {
+        LIST,
+        RENEW,
+        RELEASE
+    }
 
-    @Option(names = "--renew", paramLabel = "ID", order = 2, description = "Start its lease again.")
+    @CommandLine.Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "ACTION",
+            description = {
+                "list: show the frozen images.",
+                "renew ID: start its lease again.",
+                "release ID: give it up."
+            })
     @Nullable
-    String renew;
+    String action;
 
-    @Option(names = "--release", paramLabel = "ID", order = 3, description = "Give it up.")
+    @CommandLine.Parameters(index = "1", arity = "0..1", paramLabel = "ID", description = "A frozen id, such as f1.")
     @Nullable
-    String release;
+    String id;
 
     @Option(
             names = "--move",
@@ -41,15 +56,15 @@ final class FreezeCommand extends QueryCommand {
 
     @Option(
             names = "--lease",
-            paramLabel = "TIME",
+            paramLabel = "DURATION",
             order = 5,
             description = "How long it is kept after its last use, or forever. Default: the setting freeze.lease.")
     @Nullable
     String lease;
 
-    @Option(names = "--note", paramLabel = "TEXT", order = 6, description = "Why it is kept.")
+    @Option(names = "--reason", paramLabel = "TEXT", order = 6, description = "Why it is kept, or a ticket's number.")
     @Nullable
-    String note;
+    String reason;
 
     @Mixin
     ImageOptions image = new ImageOptions();
@@ -59,13 +74,26 @@ final class FreezeCommand extends QueryCommand {
 
     @Override
     protected Route route() {
-        return list ? Route.FROZEN : Route.FREEZE;
+        return chosen() == Action.LIST ? Route.FROZEN : Route.FREEZE;
     }
 
     @Override
     protected void addTo(Parameters parameters) {
-        parameters.add("renew", renew).add("release", release).add("move", move);
-        image.addTo(parameters.add("lease", lease).add("note", note));
+        Action chosen = chosen();
+        if ((chosen == Action.RENEW || chosen == Action.RELEASE) != (id != null)) {
+            throw new UsageException(
+                    "Write 'fabtally freeze list', 'fabtally freeze renew f1' or 'fabtally freeze release f1'.");
+        }
+        parameters.add(chosen == Action.RENEW ? "renew" : "release", id).add("move", move);
+        image.addTo(parameters.add("lease", lease).add("reason", reason));
         format.addTo(parameters);
+        if (chosen == Action.LIST && !Set.of("format", "zone", "width").containsAll(parameters.names())) {
+            throw new UsageException(
+                    "'fabtally freeze list' shows every frozen image. Give it no option but --format.");
+        }
+    }
+
+    private @Nullable Action chosen() {
+        return action == null ? null : Request.choice("The action", action, Action.class);
     }
 }

@@ -46,15 +46,14 @@ final class GroupCommand extends QueryCommand {
 
     @Option(
             names = "--kind",
-            paramLabel = "KIND",
+            paramLabel = "KINDS",
             order = 2,
-            description = "Only the groups that are built_in, user, partition, virtual_fabric or uplinks.")
-    @Nullable
-    String kind;
+            description = "Only these, with commas: built_in, user, partition, virtual_fabric, uplinks.")
+    List<String> kinds = new ArrayList<>();
 
     @Option(
             names = "--step",
-            paramLabel = "TIME",
+            paramLabel = "DURATION",
             order = 3,
             description = "The resolution of the load; 0s for every reading. Default: the finest that is quick.")
     @Nullable
@@ -84,7 +83,7 @@ final class GroupCommand extends QueryCommand {
     @Override
     protected void addTo(Parameters parameters) {
         lanes.addTo(parameters);
-        parameters.add("name", name).add("list", list).add("kind", kind).add("step", step);
+        parameters.add("name", name).add("list", list).addAll("kind", kinds).add("step", step);
         image.addTo(parameters.addAll("select", select));
         format.addTo(parameters);
     }

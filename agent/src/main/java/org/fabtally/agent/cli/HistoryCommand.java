@@ -20,10 +20,11 @@ import picocli.CommandLine.Option;
 final class HistoryCommand extends PortsCommand {
     @Option(
             names = "--counter",
-            paramLabel = "NAME",
+            paramLabel = "NAMES",
             completionCandidates = Candidates.Counters.class,
             order = 1,
-            description = "Which counters; errors and all stand for several. Default: data sent and received.")
+            description =
+                    "Which counters, with commas; errors and all stand for several. Default: data sent and received.")
     List<String> counters = new ArrayList<>();
 
     @Option(
@@ -36,7 +37,7 @@ final class HistoryCommand extends PortsCommand {
 
     @Option(
             names = "--step",
-            paramLabel = "TIME",
+            paramLabel = "DURATION",
             order = 3,
             description =
                     "One value per step, such as 5m. Default: what fits the terminal; every reading in JSON and CSV.")
@@ -45,7 +46,7 @@ final class HistoryCommand extends PortsCommand {
 
     @Option(
             names = "--vl",
-            paramLabel = "LANE",
+            paramLabel = "LANES",
             order = 4,
             description = "On Omni-Path, the counters of this virtual lane alone.")
     @Nullable

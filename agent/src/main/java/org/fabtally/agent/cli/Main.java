@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.fabtally.agent.api.ClientGoneException;
-import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.FabtallyException;
 import picocli.CommandLine;
@@ -16,7 +15,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code fabtally} command. Exit statuses are picocli's: 0 done, 1 failed, 2 wrong usage, unless a command sets its own. */
 public final class Main {
@@ -47,7 +45,7 @@ public final class Main {
         } catch (ClientGoneException e) {
             return 0;
         } catch (ParameterException e) {
-            terminal.say("fabtally: " + explain(e));
+            terminal.say("fabtally: " + Mistakes.explain(e));
             return invoked.exitCodeOnInvalidInput();
         } catch (UsageException e) {
             terminal.say("fabtally: " + e.getMessage());
@@ -121,29 +119,6 @@ public final class Main {
 
     private static String help(CommandLine command) {
         return command.setSeparator(" ").getUsageMessage(CommandLine.Help.Ansi.OFF);
-    }
-
-    private static String explain(ParameterException error) {
-        CommandSpec spec = error.getCommandLine().getCommandSpec();
-        String seeHelp = "See '" + spec.qualifiedName() + " --help'.";
-        if (!(error instanceof UnmatchedArgumentException unmatched)
-                || unmatched.getUnmatched().isEmpty()) {
-            return error.getMessage() + ". " + seeHelp;
-        }
-        // Only the option's name is repeated: its value could be a secret.
-        String word = unmatched.getUnmatched().get(0).split("=", -1)[0];
-        if (word.startsWith("-")) {
-            return "There is no option %s here. %s"
-                    .formatted(
-                            Spelling.quote(word),
-                            Spelling.advice(word, spec.optionsMap().keySet(), seeHelp));
-        }
-        return spec.subcommands().isEmpty()
-                ? "The argument %s is one too many. %s".formatted(Spelling.quote(word), seeHelp)
-                : "There is no command %s. %s"
-                        .formatted(
-                                Spelling.quote(word),
-                                Spelling.advice(word, spec.subcommands().keySet(), seeHelp));
     }
 
     private static List<String> labels() {

@@ -77,11 +77,7 @@ final class MarkCommand extends Subcommand {
         @Mixin
         SelectOptions select = new SelectOptions();
 
-        @Option(
-                names = {"--reason", "--why"},
-                paramLabel = "TEXT",
-                order = 111,
-                description = "Why, or a ticket's number.")
+        @Option(names = "--reason", paramLabel = "TEXT", order = 111, description = "Why, or a ticket's number.")
         @Nullable
         String reason;
 

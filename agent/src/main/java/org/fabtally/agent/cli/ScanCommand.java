@@ -52,7 +52,7 @@ final class ScanCommand extends Subcommand {
 
     @Option(
             names = "--interval",
-            paramLabel = "TIME",
+            paramLabel = "DURATION",
             order = 20,
             description = "The time between sweeps. A longer one finds rarer errors. Default: 2s.")
     String interval = "2s";

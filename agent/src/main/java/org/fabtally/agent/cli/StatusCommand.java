@@ -7,7 +7,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "status",
-        description = {"Show the agent's state, the fabric's size and what is stored."},
+        description = {"Say whether the agent keeps up, and show the fabric's size and what is stored."},
         footer = {
             "  fabtally status",
             "  fabtally status --fabric storage --format json",

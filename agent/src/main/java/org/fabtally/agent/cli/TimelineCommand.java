@@ -1,5 +1,7 @@
 package org.fabtally.agent.cli;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.service.Route;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +24,12 @@ final class TimelineCommand extends PortsCommand {
             names = "--only",
             paramLabel = "PARTS",
             order = 1,
-            description = "Some of traffic, wait, errors and link_quality, with commas between. Fewer are quicker.")
-    @Nullable
-    String only;
+            description = "Only these, with commas: traffic, wait, errors, link_quality. Fewer are quicker.")
+    List<String> only = new ArrayList<>();
 
     @Option(
             names = "--step",
-            paramLabel = "TIME",
+            paramLabel = "DURATION",
             order = 2,
             description = "A row per step, such as 5m; 0s for every reading.")
     @Nullable
@@ -60,8 +61,11 @@ final class TimelineCommand extends PortsCommand {
 
     @Override
     protected void addTo(Parameters parameters) {
-        range.addTo(
-                parameters.add("only", only).add("ends", ends).add("step", step).add("points", points));
+        range.addTo(parameters
+                .addAll("only", only)
+                .add("ends", ends)
+                .add("step", step)
+                .add("points", points));
         super.addTo(parameters);
     }
 }

@@ -52,11 +52,7 @@ final class TopCommand extends PortsCommand {
     @Nullable
     String order;
 
-    @Option(
-            names = {"--limit", "--count"},
-            paramLabel = "N",
-            order = 4,
-            description = "How many links. Default: 10.")
+    @Option(names = "--limit", paramLabel = "N", order = 4, description = "How many links. Default: 10.")
     @Nullable
     String limit;
 
@@ -71,7 +67,7 @@ final class TopCommand extends PortsCommand {
     @Option(names = "--watch", order = 6, description = "Keep the ranking on the screen, up to date, until Ctrl-C.")
     boolean watch;
 
-    @Option(names = "--every", paramLabel = "TIME", order = 7, description = "How often --watch asks. Default: 2s.")
+    @Option(names = "--every", paramLabel = "DURATION", order = 7, description = "How often --watch asks. Default: 2s.")
     @Nullable
     String every;
 

@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CompletionException;
 import org.fabtally.agent.api.ClientGoneException;
 import org.fabtally.agent.api.Frames;
+import org.fabtally.agent.api.ParameterNames;
 import org.fabtally.agent.output.Json;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.FabtallyException;
@@ -192,7 +193,7 @@ final class HttpAnswer implements Reply {
                     .set(HttpHeaderNames.CONTENT_TYPE, Json.CONTENT_TYPE)
                     .remove(HttpHeaderNames.CONTENT_ENCODING)
                     .remove(HttpHeaderNames.CONTENT_DISPOSITION);
-            end(errorObject(message));
+            end(errorObject(ParameterNames.in(message)));
         }
     }
 

@@ -1,21 +1,20 @@
 package org.fabtally.agent.judge;
 
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.function.Supplier;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
 import org.fabtally.agent.check.CableList;
-import org.fabtally.agent.check.ThresholdFile;
 import org.fabtally.agent.priority.Courtesy;
 import org.fabtally.agent.priority.Workers;
 import org.fabtally.agent.query.CheckSetup;
+import org.fabtally.agent.query.Freshness;
 import org.fabtally.agent.query.Request;
 import org.fabtally.agent.query.Source;
-import org.fabtally.agent.query.findings.CheckQuery;
 import org.fabtally.agent.settings.Settings;
 import org.fabtally.analysis.check.Check;
 import org.fabtally.analysis.mark.Mark;
@@ -40,8 +39,7 @@ public final class Judge implements AutoCloseable {
 
     // The judge's thread only.
     private @Nullable Grounds grounds;
-    private final LastGood<ThresholdFile> thresholds = new LastGood<>(ThresholdFile.NONE);
-    private final LastGood<CableList> cables = new LastGood<>(CableList.NONE);
+    private List<String> complaintsLogged = List.of();
 
     private record Grounds(Optional<Long> newestMs, List<Mark> marks, Settings settings) {}
 
@@ -105,41 +103,23 @@ public final class Judge implements AutoCloseable {
             return last;
         }
         grounds = now;
-        Optional<String> doubt = CheckQuery.staleness(request);
+        Optional<String> doubt = Freshness.doubt(request);
         if (doubt.isPresent()) {
             return new Judgement.Unknown(request.nowMs(), doubt.get());
         }
-        Check check = new Check(
-                source.history(), CheckSetup.settings(request, thresholds.or(() -> CheckSetup.thresholds(site))));
+        List<String> complaints = new ArrayList<>();
+        Check check = new Check(source.history(), CheckSetup.settings(request, complaints::add));
+        CableList cables = source.siteFiles().cables(site, complaints::add);
+        complaints.stream()
+                .filter(complaint -> !complaintsLogged.contains(complaint))
+                .forEach(LOG::warn);
+        complaintsLogged = complaints;
         TimeRange range = request.range();
-        return new Judgement.Known(request.nowMs(), range, check.now(range), cables.or(() -> CheckSetup.cables(site)));
+        return new Judgement.Known(request.nowMs(), range, check.now(range), cables);
     }
 
     private Judgement unknown(String reason) {
         return new Judgement.Unknown(source.clock().millis(), reason);
-    }
-
-    /** A file that someone has broken, or is just saving, must not silence the alerts. */
-    private static final class LastGood<T> {
-        private T value;
-        private String complaint = "";
-
-        LastGood(T initial) {
-            value = initial;
-        }
-
-        T or(Supplier<T> reading) {
-            try {
-                value = reading.get();
-                complaint = "";
-            } catch (FabtallyException e) {
-                if (!complaint.equals(e.getMessage())) {
-                    complaint = String.valueOf(e.getMessage());
-                    LOG.warn("{} The gate and the alerts keep its last good contents.", complaint);
-                }
-            }
-            return value;
-        }
     }
 
     private static final class Unheard implements Answer {

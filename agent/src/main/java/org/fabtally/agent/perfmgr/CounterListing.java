@@ -113,7 +113,7 @@ final class CounterListing {
 
     private void writeRows() throws IOException {
         List<Counter> counters = form == Form.ERRORS_ONLY ? totals.listed.errors() : totals.listed.all();
-        List<String> columns = new ArrayList<>(List.of("time", "guid", "port", "name", "active", "last_reset"));
+        List<String> columns = new ArrayList<>(List.of("time", "guid", "port", "node", "active", "last_reset"));
         counters.forEach(counter -> columns.add(counter.label()));
         columns.add("quality");
         Rows rows = Output.rows(call.format(), call.answer(), columns);

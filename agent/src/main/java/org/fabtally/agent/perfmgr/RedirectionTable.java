@@ -109,7 +109,7 @@ final class RedirectionTable {
 
     private void writeRows() throws IOException {
         Rows rows = Output.rows(
-                call.format(), call.answer(), List.of("guid", "port", "name", "lid", "to_lid", "qp", "sl", "pkey"));
+                call.format(), call.answer(), List.of("guid", "port", "node", "lid", "to_lid", "qp", "sl", "pkey"));
         for (Node node : nodes) {
             for (int id : redirectedOf(node)) {
                 Port port = topology.port(id);

@@ -1,6 +1,7 @@
 package org.fabtally.agent.query;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.fabtally.agent.check.CableList;
 import org.fabtally.agent.check.ThresholdFile;
 import org.fabtally.agent.settings.Setting;
@@ -10,13 +11,14 @@ import org.fabtally.analysis.mark.Mark;
 import org.fabtally.analysis.mark.Marks;
 import org.fabtally.analysis.wait.DetailBook;
 
-/** Gathers what a check goes by. The site's files are read each time, so an edit counts at once. */
+/** Gathers what a check goes by. */
 public final class CheckSetup {
     private CheckSetup() {}
 
     /** With the site's threshold file. */
-    public static CheckSettings settings(Request request) {
-        return settings(request, thresholds(request.source().settings().get()));
+    public static CheckSettings settings(Request request, Consumer<String> complaint) {
+        Source source = request.source();
+        return settings(request, source.siteFiles().thresholds(source.settings().get(), complaint));
     }
 
     public static CheckSettings settings(Request request, ThresholdFile thresholds) {

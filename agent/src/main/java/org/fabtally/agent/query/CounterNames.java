@@ -8,6 +8,7 @@ import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.Counter;
 import org.fabtally.model.FabricKind;
+import org.fabtally.model.FabtallyException;
 
 /** Reads lists of counters, in which {@code errors} and {@code all} stand for several. */
 public final class CounterNames {
@@ -35,11 +36,25 @@ public final class CounterNames {
         return bits;
     }
 
+    /** Refuses a counter of the other kind of fabric, whose empty cells would look like ports that lack it. */
+    static long bitsOfExisting(String list, FabricKind fabric) {
+        long bits = bitsOf(list, fabric);
+        long foreign = bits & ~fabric.columnBits();
+        if (foreign != 0) {
+            throw new FabtallyException("%s has no counter %s. Its counters are %s; errors stands for those of errors."
+                    .formatted(fabric.title(), labels(Counter.in(foreign), " or "), labels(fabric.columns(), ", ")));
+        }
+        return bits;
+    }
+
+    private static String labels(List<Counter> counters, String between) {
+        return String.join(between, counters.stream().map(Counter::label).toList());
+    }
+
     public static String label(long bits) {
         return Arrays.stream(FabricKind.values()).anyMatch(fabric -> fabric.errorBits() == bits)
                 ? "errors"
-                : String.join(
-                        " + ", Counter.in(bits).stream().map(Counter::label).toList());
+                : labels(Counter.in(bits), " + ");
     }
 
     private static UsageException unknown(String name, FabricKind fabric) {

@@ -27,10 +27,14 @@ public record Coverage(TimeRange range, long resolutionMs) {
 
     /** For output whose shape has no room for it: a note, and HTTP headers. Call it before the body. */
     public void announce(Request request, Answer answer) {
+        announce(request.zone(), answer);
+    }
+
+    public void announce(ZoneId zone, Answer answer) {
         answer.header("Fabtally-From", Times.utc(range.fromMs()));
         answer.header("Fabtally-To", Times.utc(range.toMs()));
         answer.header("Fabtally-Resolution-Ms", Long.toString(resolutionMs));
-        answer.note("Covers " + describe(request.zone()) + ".");
+        answer.note("Covers " + describe(zone) + ".");
     }
 
     public void writeTo(Json json) throws IOException {

@@ -76,12 +76,8 @@ public final class Measures {
             return new CounterSum(
                     name, Counter.in(fabric.errorBits() & ~Dialect.of(fabric).routineErrors()));
         }
-        long bits = CounterNames.bitsOf(text, fabric);
+        long bits = CounterNames.bitsOfExisting(text, fabric);
         List<Counter> counters = Counter.in(bits);
-        if ((bits & fabric.columnBits()) == 0) {
-            throw new FabtallyException("%s has no counter %s. Try errors, or a category such as integrity."
-                    .formatted(fabric.title(), CounterNames.label(bits)));
-        }
         if (counters.size() == 1 && counters.get(0).isGauge()) {
             return new Level(counters.get(0));
         }

@@ -5,11 +5,13 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
@@ -34,6 +36,11 @@ public final class Request {
     private final Answer answer;
     private final ZoneId zone;
     private final long nowMs;
+
+    private enum Flag {
+        TRUE,
+        FALSE
+    }
 
     public Request(Source source, Parameters parameters, Answer answer) {
         this.source = source;
@@ -148,7 +155,7 @@ public final class Request {
     /** The {@link Counter#bit()}s that {@code counter} names. */
     public long counters(long byDefault) {
         List<String> lists = parameters.all("counter");
-        return lists.isEmpty() ? byDefault : CounterNames.bitsOf(String.join(",", lists), fabric());
+        return lists.isEmpty() ? byDefault : CounterNames.bitsOfExisting(String.join(",", lists), fabric());
     }
 
     public FabricKind fabric() {
@@ -173,6 +180,22 @@ public final class Request {
                     .formatted(option, Spelling.quote(text), String.join(", ", labels)));
         }
         return choices.getEnumConstants()[index];
+    }
+
+    /** Those of an enum's constants that a parameter lists, with commas or by repetition; by default all. */
+    public static <E extends Enum<E>> Set<E> choices(Parameters parameters, String name, Class<E> choices) {
+        Set<E> chosen = EnumSet.noneOf(choices);
+        for (String list : parameters.all(name)) {
+            for (String item : list.split(",", -1)) {
+                chosen.add(choice("--" + name, item, choices));
+            }
+        }
+        return chosen.isEmpty() ? EnumSet.allOf(choices) : chosen;
+    }
+
+    /** False when it is not given. */
+    public boolean flag(String name) {
+        return choice(name, Flag.FALSE) == Flag.TRUE;
     }
 
     public long number(String name, long byDefault, long least, long most) {

@@ -31,7 +31,17 @@ public record Source(
         Store store,
         InstantSource clock,
         Supplier<Settings> settings,
-        @Nullable LiveAgent agent) {
+        @Nullable LiveAgent agent,
+        SiteFiles siteFiles) {
+    /** An agent reads the site's threshold file at once, so that it has good contents to fall back on. */
+    public Source(
+            Path directory, Store store, InstantSource clock, Supplier<Settings> settings, @Nullable LiveAgent agent) {
+        this(directory, store, clock, settings, agent, new SiteFiles());
+        if (agent != null) {
+            siteFiles.thresholds(settings.get(), complaint -> {});
+        }
+    }
+
     /** The agent that a query runs in. Any thread may ask. */
     public interface LiveAgent {
         long startedMs();

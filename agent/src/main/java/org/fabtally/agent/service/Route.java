@@ -13,6 +13,7 @@ import org.fabtally.agent.perfmgr.PerfmgrControlQuery;
 import org.fabtally.agent.perfmgr.PerfmgrQuery;
 import org.fabtally.agent.query.Query;
 import org.fabtally.agent.query.Request;
+import org.fabtally.agent.query.Shortfall;
 import org.fabtally.agent.query.Source;
 import org.fabtally.agent.query.counters.ClearQuery;
 import org.fabtally.agent.query.counters.CountersQuery;
@@ -131,6 +132,15 @@ public enum Route {
 
     public void answer(Source source, Parameters parameters, Answer answer) throws IOException {
         parameters.requireOnly(parameters(), label());
-        query().answer(new Request(source, parameters, answer), answer);
+        Request request = new Request(source, parameters, answer);
+        query().answer(request, showsTheHistory() ? new Shortfall(request, answer) : answer);
+    }
+
+    /** The rest change something, are about no time, or weigh missing data in their own verdict. */
+    private boolean showsTheHistory() {
+        return switch (this) {
+            case SWEEPS, EVENTS, TOPOLOGY, COUNTERS, HISTORY, TOP, MAP, TIMELINE, GROUP, IMAGE, EXPORT -> true;
+            default -> false;
+        };
     }
 }

@@ -154,7 +154,7 @@ class AnalysisTest {
         assertThat(firstEnds("--where=utilization>0.8 OR symbol_error>0 and utilization>50%"))
                 .containsExactly("cn001:1", "leaf1:19");
         assertThat(firstEnds("--where=symbol_error > 0", "group:HFIs")).isEmpty();
-        assertThat(firstEnds("--by=utilization", "--start=1", "--count=1")).containsExactly("leaf1:19");
+        assertThat(firstEnds("--by=utilization", "--start=1", "--limit=1")).containsExactly("leaf1:19");
         assertThat(firstEnds("--by=utilization_low")).containsExactly("leaf1:1", "spine1:1", "leaf1:2");
         for (String wrong :
                 List.of("utilization > 80", "integrity > 5%", "utilization", "nothing > 1", "routing > 1 or")) {
@@ -237,7 +237,7 @@ class AnalysisTest {
                 """.replace("\n", "\r\n"));
         assertThat(overAll("group", "rack", config).get("internal_ports").asInt())
                 .isEqualTo(2);
-        assertThat(json("counters", "group:io", config).findValuesAsText("name"))
+        assertThat(json("counters", "group:io", config).findValuesAsText("node"))
                 .containsExactly("cn001");
         assertThat(overAll("top", "--by=integrity", config).at("/0/value").asInt())
                 .isEqualTo(21);
@@ -250,7 +250,7 @@ class AnalysisTest {
     void aPartitionHasItsEndPortsAndTheSwitchPortsFacingThem() {
         fabric.sweep().stop();
         JsonNode ports = overAll("group", "pkey:0x8002", "--list=ports");
-        assertThat(ports.findValuesAsText("name")).containsExactly("cn001", "leaf1");
+        assertThat(ports.findValuesAsText("node")).containsExactly("cn001", "leaf1");
         assertThat(ports.findValuesAsText("partitions")).containsOnly("0x0002 0x7fff");
         assertThat(overAll("group", "partition/0x7fff", "--list=nodes").findValuesAsText("ports"))
                 .containsExactly("1", "1", "1-2");

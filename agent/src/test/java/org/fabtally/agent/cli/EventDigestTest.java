@@ -40,7 +40,7 @@ class EventDigestTest {
 
         assertThat(outcome.json().findValuesAsText("text")).containsExactly("down 8", "down 9");
         assertThat(outcome.json().findValues("count")).isEmpty();
-        assertThat(outcome.err()).contains("left out 7 earlier events");
+        assertThat(outcome.err()).contains("left out earlier events");
         assertThat(fabric.askOverAll("events", "--limit=0").err()).contains("--limit cannot be");
     }
 

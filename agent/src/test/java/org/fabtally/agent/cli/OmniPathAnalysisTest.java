@@ -148,6 +148,8 @@ class OmniPathAnalysisTest {
         assertThat(overAll("top", "--by=transmit_wait").text()).contains("--by wait_share");
         assertThat(overAll("group", "All").text()).contains("bubble").doesNotContain("unsupported");
         assertThat(overAll("top", "--by=symbol_error").err()).contains("Omni-Path has no counter symbol_error");
+        assertThat(overAll("counters", "--counter=symbol_error").err())
+                .contains("Omni-Path has no counter symbol_error");
     }
 
     @Test

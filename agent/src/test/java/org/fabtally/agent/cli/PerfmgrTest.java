@@ -125,7 +125,7 @@ class PerfmgrTest {
                     .allMatch(line -> line.matches("\"[^\"\\p{Cc}]*\" 0x\\d0 active TRUE port \\d"));
         }
         assertThat(fabric.ask("pm", "pe", "\\x3dHYPERLINK(\\x22x\\x22)").text()).contains("0x20");
-        assertThat(fabric.ask("pm", "pe", "--format=json").json().findValuesAsText("name"))
+        assertThat(fabric.ask("pm", "pe", "--format=json").json().findValuesAsText("node"))
                 .isEqualTo(names);
         assertThat(fabric.ask("pm", "pc", "no\nsuch\u001b").out()).isEqualTo("Node no\\x0asuch\\x1b not found...\n");
     }

@@ -121,8 +121,9 @@ class QueriesTest {
     @Test
     void anEmptyRangeIsNotTakenForAQuietOne() {
         fabric.sweep().sweep().stop();
-        assertThat(fabric.ask("top", "--by=errors", "--to=2026-02-01").text())
-                .contains("No port has two readings", "2026-03-01 12:00:00 to 2026-03-01 12:00:10 UTC");
+        Outcome early = fabric.ask("top", "--by=errors", "--to=2026-02-01");
+        assertThat(early.text()).contains("No port has two readings");
+        assertThat(early.err()).contains("2026-03-01 12:00:00 to 2026-03-01 12:00:10 UTC");
         assertThat(fabric.ask("top", "--by=errors", "--from=2026-03-02", "--to=2026-03-03")
                         .text())
                 .contains("No port has two readings");
@@ -157,7 +158,7 @@ class QueriesTest {
         fabric.sweep().stop();
         JsonNode twins = fabric.ask("counters", name, "--format=json").json();
         assertThat(twins.findValuesAsText("symbol_error")).containsExactly("1", "2", "3", "4");
-        assertThat(twins.findValuesAsText("name")).containsOnly(name);
+        assertThat(twins.findValuesAsText("node")).containsOnly(name);
     }
 
     @Test

@@ -85,7 +85,7 @@ class SelectorsTest {
         assertThat(fabric.ask("counters", "factory name").status()).isEqualTo(1);
         assertThat(portsIn(fabric.ask("counters", "db7", "--at", timeOf(0), "--format=json"), "ports"))
                 .isEqualTo("90:1");
-        assertThat(fabric.askOverAll("history", "db7", "--format=json").json().findValuesAsText("name"))
+        assertThat(fabric.askOverAll("history", "db7", "--format=json").json().findValuesAsText("node"))
                 .hasSize(4)
                 .containsOnly("db7 mlx5_0");
     }

@@ -32,8 +32,10 @@ class WatchTest {
         }
     };
 
-    private final Terminal terminal =
-            new Terminal(screen, new PrintStream(new ByteArrayOutputStream()), Map.of(), ZoneOffset.UTC, 100, false);
+    private final ByteArrayOutputStream notes = new ByteArrayOutputStream();
+
+    private final Terminal terminal = new Terminal(
+            screen, new PrintStream(notes, true, StandardCharsets.UTF_8), Map.of(), ZoneOffset.UTC, 100, false);
 
     @Test
     void aPipeGetsTheSameRankingAgainAndAgain(@TempDir Path directory) {
@@ -51,6 +53,9 @@ class WatchTest {
 
         assertThat(status).isZero();
         assertThat(screen.toString(StandardCharsets.UTF_8)).contains("cn1:1").isEqualTo(once.repeat(3));
+        assertThat(notes.toString(StandardCharsets.UTF_8).lines())
+                .hasSize(3)
+                .allMatch(note -> note.endsWith("old: no agent is running."));
     }
 
     @Test

@@ -182,6 +182,46 @@ class OpenApiTest {
                         "alerts", "check", "counters", "export", "gate", "group", "history", "job", "top", "topology");
     }
 
+    @Test
+    void whatChangesSomethingOrAddsAPartHasItsSchemaToo() {
+        String host = "select=0x%016x".formatted(guid);
+        SoftAssertions.assertSoftly(softly -> Stream.of(
+                        "mark?type=repaired&select=node00005",
+                        "marks",
+                        "check",
+                        "check?evidence=true&" + host,
+                        "clear?select=node00005",
+                        "counters?from=-1m",
+                        "freeze?reason=trial",
+                        "frozen",
+                        "image?image=f1",
+                        "group?name=All&image=f1",
+                        "top?where=errors%3E0",
+                        "events?step=1h",
+                        "topology?from=-1m",
+                        "verify",
+                        "reload",
+                        "perfmgr_control?command=sweep")
+                .forEach(query -> {
+                    Fetched answer = agent.post(query);
+                    softly.assertThat(answer.status())
+                            .as("%s: %s", query, answer.text())
+                            .isEqualTo(200);
+                    JsonNode operation =
+                            OPERATIONS.get(query.split("\\?", -1)[0]).elements().next();
+                    holdTo(operation.at(JSON_SCHEMA), answer.json(), query, softly);
+                }));
+    }
+
+    @Test
+    void anErrorNamesParametersAsTheApiDoes() {
+        assertThat(agent.get("top?limit=0").json().get("error").asText())
+                .startsWith("The parameter 'limit' cannot be '0'.");
+        assertThat(agent.get("events?from=now&to=-1h").text()).contains("Give a 'from' that is before 'to'.");
+        assertThat(agent.get("counters?values=raw&at=now").text()).contains("ask for values=total.");
+        assertThat(agent.get("gate?host=a&kind=--odd").text()).contains("'kind' cannot be '--odd'");
+    }
+
     /** Each choice of each parameter, in each format. */
     private static List<String> variations(JsonNode operation) {
         List<String> formats = new ArrayList<>(List.of(""));
@@ -213,7 +253,7 @@ class OpenApiTest {
                         .count();
     }
 
-    /** An answer may have more fields than its schema, but each that both have must agree. */
+    /** Each field of an answer must be described, and have the type described. */
     private static void holdTo(JsonNode schema, JsonNode value, String place, SoftAssertions softly) {
         if (schema.has("anyOf")) {
             JsonNode closest = schema.get("anyOf")
@@ -236,16 +276,19 @@ class OpenApiTest {
         if (!fitting.contains(type)) {
             softly.fail("%s is %s, but is described as %s", place, fitting, type);
         }
+        if (schema.has("format") && !value.asText().matches("[\\d-]{10}T[\\d:]{8}\\.\\d{3}Z")) {
+            softly.fail("%s is %s, but is described as a time", place, value);
+        }
         if (value.isArray()) {
             value.forEach(item -> holdTo(schema.path("items"), item, place + "[]", softly));
         }
         for (var field : value.properties()) {
             JsonNode own = schema.path("properties").path(field.getKey());
-            holdTo(
-                    own.isMissingNode() ? schema.path("additionalProperties") : own,
-                    field.getValue(),
-                    place + "." + field.getKey(),
-                    softly);
+            JsonNode described = own.isMissingNode() ? schema.path("additionalProperties") : own;
+            if (described.isMissingNode()) {
+                softly.fail("%s.%s is not described", place, field.getKey());
+            }
+            holdTo(described, field.getValue(), place + "." + field.getKey(), softly);
         }
     }
 }

@@ -117,14 +117,14 @@ public final class Freezer {
                 .count();
         if (sharing >= FreezeLimits.HOLDERS_PER_IMAGE) {
             throw new FabtallyException(
-                    "That image is frozen %d times already, which is the limit. Use one of those ids: 'fabtally freeze --list' shows them."
+                    "That image is frozen %d times already, which is the limit. Use one of those ids: 'fabtally freeze list' shows them."
                             .formatted(sharing));
         }
         if (sharing == 0) {
             int frozen = copiesOf(holders).size();
             if (frozen >= limits.images()) {
                 throw new FabtallyException(
-                        "%d images are frozen, and the limit is %d. Release one with 'fabtally freeze --release ID', or raise the setting freeze.images."
+                        "%d images are frozen, and the limit is %d. Release one with 'fabtally freeze release ID', or raise the setting freeze.images."
                                 .formatted(frozen, limits.images()));
             }
             shelf.put(COPY_PREFIX + freeze.copyName(), Packing.pack(out -> FrozenImage.write(out, image)));
@@ -164,7 +164,7 @@ public final class Freezer {
 
     private static FabtallyException unknown(long number) {
         return new FabtallyException(
-                "There is no frozen image f%d: it was released, its lease ran out, or it never was. 'fabtally freeze --list' shows those there are."
+                "There is no frozen image f%d: it was released, its lease ran out, or it never was. 'fabtally freeze list' shows those there are."
                         .formatted(number));
     }
 

@@ -28,10 +28,6 @@ import org.fabtally.model.history.TimeRange;
 
 /** A user's clear: it moves the mark that {@code counters} counts from. */
 public final class ClearQuery implements Query {
-    private enum Switch {
-        TRUE,
-        FALSE
-    }
 
     @Override
     public Set<String> parameters() {
@@ -41,9 +37,8 @@ public final class ClearQuery implements Query {
     @Override
     public void answer(Request request, Answer answer) throws IOException {
         Format format = Output.format(request);
-        boolean undo = request.choice("undo", Switch.FALSE) == Switch.TRUE;
-        if ((request.choice("all", Switch.FALSE) == Switch.TRUE)
-                != request.parameters().all("select").isEmpty()) {
+        boolean undo = request.flag("undo");
+        if (request.flag("all") != request.parameters().all("select").isEmpty()) {
             throw new UsageException("Name the ports, or give --all instead.");
         }
         Lanes lanes =

@@ -11,6 +11,7 @@ import org.fabtally.agent.query.Lanes;
 import org.fabtally.agent.query.Request;
 import org.fabtally.agent.query.Subject;
 import org.fabtally.agent.select.Selectors;
+import org.fabtally.agent.text.Times;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.analysis.image.SummedTotals;
 import org.fabtally.analysis.kept.ClearMarks;
@@ -73,6 +74,14 @@ record CounterValues(
         Shelf shelf = request.source().shelf();
         if (kind != Kind.DELTA && !range && !image && !byLane) {
             long atMs = request.at().orElse(request.nowMs());
+            if (request.at().isPresent()
+                    && request.history()
+                            .extent()
+                            .filter(stored -> stored.fromMs() <= atMs)
+                            .isEmpty()) {
+                throw new FabtallyException("There are no totals at %s. %s"
+                        .formatted(Times.localWithZone(atMs, request.zone()), Coverage.whatIsStored(request)));
+            }
             BitSet ports = request.ports(new TimeRange(atMs, atMs));
             Totals totals = request.history().totalsAt(atMs, ports, counters);
             List<Marked> marked =

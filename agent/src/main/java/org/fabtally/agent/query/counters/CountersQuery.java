@@ -60,7 +60,7 @@ public final class CountersQuery implements Query {
                 .toArray();
         View view = new View(request, topology, totals, values, ids, Counter.in(bits));
         Coverage coverage = values.coverage();
-        String nothing = "None of these ports had a reading by then. " + Coverage.whatIsStored(request);
+        String nothing = "None of these ports had a reading by then.";
         if (format == Format.TABLE) {
             Text text = Output.text(answer);
             text.line(values.title()
@@ -81,7 +81,7 @@ public final class CountersQuery implements Query {
         }
         if (format == Format.CSV) {
             coverage.announce(request, answer);
-            view.write(Output.csv(answer, view.columns("node")));
+            view.write(Output.csv(answer, view.columns()));
         } else {
             Json json = Output.json(answer).object().field("time", Times.utc(totals.timeMs()));
             json.field("resolution_ms", coverage.resolutionMs()).field("unstored", totals.unstored());
@@ -92,7 +92,12 @@ public final class CountersQuery implements Query {
                     values.increases() == null
                             ? null
                             : Times.utc(coverage.range().fromMs()));
-            view.write(new JsonRows(json.array("ports"), view.columns("name")));
+            json.field(
+                    "to",
+                    values.increases() == null
+                            ? null
+                            : Times.utc(coverage.range().toMs()));
+            view.write(new JsonRows(json.array("ports"), view.columns()));
         }
     }
 
@@ -108,8 +113,8 @@ public final class CountersQuery implements Query {
             CounterValues values,
             int[] ids,
             List<Counter> counters) {
-        List<String> columns(String name) {
-            List<String> columns = new ArrayList<>(List.of("time", "guid", "port", name, "peer_guid", "peer_port"));
+        List<String> columns() {
+            List<String> columns = new ArrayList<>(List.of("time", "guid", "port", "node", "peer_guid", "peer_port"));
             counters.forEach(counter -> columns.add(counter.label()));
             Collections.addAll(columns, "quality", "cleared", "elapsed_ms");
             return columns;

@@ -2,7 +2,6 @@ package org.fabtally.agent.query.findings;
 
 import java.io.IOException;
 import java.time.ZoneId;
-import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import org.fabtally.agent.api.Answer;
@@ -25,15 +24,9 @@ import org.fabtally.analysis.check.Severity;
 /** How check and scan filter and show a report. Made before the work starts, so that a wrong option costs nothing. */
 public record CheckAnswer(Format format, Set<Kind> kinds, Severity failOn, ZoneId zone, int width) {
     public static CheckAnswer of(Parameters parameters, ZoneId zone, int width) {
-        Set<Kind> kinds = EnumSet.noneOf(Kind.class);
-        for (String list : parameters.all("kind")) {
-            for (String name : list.split(",", -1)) {
-                kinds.add(Request.choice("--kind", name, Kind.class));
-            }
-        }
         return new CheckAnswer(
                 Request.choice("--format", parameters.get("format").orElse("json"), Format.class),
-                kinds.isEmpty() ? EnumSet.allOf(Kind.class) : kinds,
+                Request.choices(parameters, "kind", Kind.class),
                 Request.choice("--fail-on", parameters.get("fail-on").orElse("warning"), Severity.class),
                 zone,
                 width);
@@ -53,10 +46,10 @@ public record CheckAnswer(Format format, Set<Kind> kinds, Severity failOn, ZoneI
 
     public void write(CheckResult result, Answer answer) throws IOException {
         Report report = result.report();
-        String coverage = new Coverage(report.range(), report.resolutionMs()).describe(zone);
+        Coverage coverage = new Coverage(report.range(), report.resolutionMs());
         answer.header("Fabtally-Status", result.verdict().status().label());
         switch (format) {
-            case TABLE -> new CheckText(result, Output.text(answer), zone, width).print(coverage);
+            case TABLE -> new CheckText(result, Output.text(answer), zone, width).print(coverage.describe(zone));
             case JSON -> {
                 Json json = Output.json(answer).object();
                 new CheckData(result).writeTo(json);
@@ -64,7 +57,7 @@ public record CheckAnswer(Format format, Set<Kind> kinds, Severity failOn, ZoneI
             }
             case CSV -> {
                 answer.note(result.verdict().headline());
-                answer.note("Covers " + coverage + ".");
+                coverage.announce(zone, answer);
                 new CheckData(result).writeTo(Output.csv(answer, CheckData.COLUMNS));
             }
         }

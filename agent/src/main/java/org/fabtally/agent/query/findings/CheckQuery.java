@@ -1,7 +1,6 @@
 package org.fabtally.agent.query.findings;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -14,8 +13,10 @@ import org.fabtally.agent.check.ThresholdFile;
 import org.fabtally.agent.query.CheckSetup;
 import org.fabtally.agent.query.Coverage;
 import org.fabtally.agent.query.Format;
+import org.fabtally.agent.query.Freshness;
 import org.fabtally.agent.query.Query;
 import org.fabtally.agent.query.Request;
+import org.fabtally.agent.query.SiteFiles;
 import org.fabtally.agent.select.Selection;
 import org.fabtally.agent.select.Selectors;
 import org.fabtally.agent.settings.Settings;
@@ -23,14 +24,10 @@ import org.fabtally.agent.text.UsageException;
 import org.fabtally.analysis.check.Check;
 import org.fabtally.analysis.check.CheckSettings;
 import org.fabtally.analysis.check.Report;
-import org.fabtally.analysis.check.Words;
-import org.fabtally.model.FabtallyException;
-import org.fabtally.model.SweepInfo;
 import org.fabtally.model.history.TimeRange;
 
 /** What is wrong with the fabric's cables: now, or at any time in a range that is given. */
 public final class CheckQuery implements Query {
-    private static final int INTERVALS_UNTIL_STALE = 3;
 
     /** {@code thresholds} and {@code cables} are the texts of those files: a client never names a file of the agent's. */
     @Override
@@ -43,17 +40,17 @@ public final class CheckQuery implements Query {
         Parameters parameters = request.parameters();
         CheckAnswer form = CheckAnswer.of(parameters, request.zone(), request.width());
         boolean selects = !parameters.all("select").isEmpty();
-        boolean evidence =
-                parameters.get("evidence").filter(text -> !text.equals("false")).isPresent();
+        boolean evidence = request.flag("evidence");
         if (evidence && (!selects || form.format() == Format.CSV)) {
             throw new UsageException("--evidence needs a selector, and the format table or json, as in"
                     + " 'fabtally check --evidence leaf1:7'.");
         }
         Settings site = request.source().settings().get();
+        SiteFiles files = request.source().siteFiles();
         ThresholdFile thresholds = parameters
                 .get("thresholds")
                 .map(text -> ThresholdFile.parse(text, "the threshold file"))
-                .orElseGet(() -> CheckSetup.thresholds(site));
+                .orElseGet(() -> files.thresholds(site, answer::note));
         CheckAnswer.noteIgnored(thresholds, answer);
         CheckSettings settings = CheckSetup.settings(request, thresholds);
 
@@ -63,7 +60,7 @@ public final class CheckQuery implements Query {
                 : new Selection(new BitSet(), List.of());
         BitSet ports = selection.ports();
         boolean isNow = parameters.get("from").isEmpty() && parameters.get("to").isEmpty();
-        Optional<String> doubt = isNow ? staleness(request) : Optional.empty();
+        Optional<String> doubt = isNow ? Freshness.doubt(request) : Optional.empty();
         Check check = new Check(request.history(), settings);
         Report report = isNow ? check.now(range) : check.over(range);
         report = selects ? report.about(ports) : report;
@@ -75,38 +72,12 @@ public final class CheckQuery implements Query {
         CableList cables = parameters
                 .get("cables")
                 .map(text -> CableList.parse(text, "the cable list"))
-                .orElseGet(() -> needsLabels ? siteCables(site, answer) : CableList.NONE);
+                .orElseGet(() -> needsLabels ? files.cables(site, answer::note) : CableList.NONE);
         CheckResult result = form.judge(report, cables, doubt.or(selection::doubt));
         if (evidence) {
             new EvidenceAnswer(request, settings, result, ports).write(form, answer);
         } else {
             form.write(result, answer);
         }
-    }
-
-    /** A broken list of labels must not hide the findings. */
-    private static CableList siteCables(Settings site, Answer answer) {
-        try {
-            return CheckSetup.cables(site);
-        } catch (FabtallyException e) {
-            answer.note(e.getMessage() + " Findings are shown without labels.");
-            return CableList.NONE;
-        }
-    }
-
-    /** Why the stored sweeps do not show the present, if they do not. */
-    public static Optional<String> staleness(Request request) {
-        List<SweepInfo> newest = new ArrayList<>();
-        Optional<Long> newestMs = request.history().extent().map(TimeRange::toMs);
-        if (newestMs.isEmpty()) {
-            return Optional.of("No sweep is stored yet");
-        }
-        request.history().sweeps(new TimeRange(newestMs.get(), newestMs.get()), newest::add);
-        long ageMs = request.nowMs() - newestMs.get();
-        boolean fresh = newest.stream()
-                .anyMatch(sweep -> ageMs - sweep.durationMicros() / 1000
-                        <= INTERVALS_UNTIL_STALE * Math.max(sweep.intervalMs(), sweep.durationMicros() / 1000));
-        String cause = request.source().agent() == null ? "no agent is running" : "see fabtally status";
-        return fresh ? Optional.empty() : Optional.of("The newest sweep is " + Words.span(ageMs) + " old: " + cause);
     }
 }

@@ -2,12 +2,14 @@ package org.fabtally.agent.query.findings;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
+import org.fabtally.agent.query.Census;
 import org.fabtally.agent.query.Format;
 import org.fabtally.agent.query.Output;
 import org.fabtally.agent.query.Query;
@@ -37,10 +39,25 @@ public final class MarkQuery implements Query {
         Mark mark = request.parameters().get("undo").isPresent()
                 ? marks.undo(request.number("undo", 0, 1, Integer.MAX_VALUE), request.nowMs(), text(request, "by"))
                 : add(request, marks);
+        if (mark.type() == Mark.Type.REPAIRED && !mark.isUndone()) {
+            noteWhatStillSilences(mark, marks, request, answer);
+        }
         if (format == Format.TABLE) {
             Output.text(answer).line(confirmation(request, mark));
         } else {
             MarksQuery.write(List.of(mark), request, format, answer);
+        }
+    }
+
+    /** A repair ends no other mark, and a silent check would pass for a repair that holds. */
+    private static void noteWhatStillSilences(Mark repair, Marks marks, Request request, Answer answer) {
+        for (Mark other : marks.all()) {
+            if (other.type() != Mark.Type.REPAIRED
+                    && other.holdsAt(request.nowMs())
+                    && !Collections.disjoint(other.ports(), repair.ports())) {
+                answer.note("Mark %d (%s %s) still silences findings here. 'fabtally mark undo %d' ends it."
+                        .formatted(other.id(), other.type().label(), String.join(" ", other.selectors()), other.id()));
+            }
         }
     }
 
@@ -118,6 +135,14 @@ public final class MarkQuery implements Query {
                                 .formatted(ports, Times.localWithZone(mark.timeMs(), request.zone()));
                     case MAINTENANCE -> "findings on %s are silent %s. Recording goes on.".formatted(ports, until);
                     case DOWN -> "%s may be down %s.".formatted(ports, until);
-                };
+                }
+                + " It covers " + Census.counted(cables(request.history().topology(), mark), "cable", "cables") + ".";
+    }
+
+    /** A switch's name alone marks every cable on it, which its user should see. */
+    private static int cables(Topology topology, Mark mark) {
+        return (int) topology.links().stream()
+                .filter(link -> mark.ports().contains(link.a().key()))
+                .count();
     }
 }

@@ -37,7 +37,8 @@ record GroupLists(Subject subject, Answer answer) {
         BitSet ports = new BitSet();
         groups.forEach(group -> ports.or(group.ports()));
         Activity activity = activity(ports);
-        Rows rows = Listing.open(subject, answer, "Groups", "name", "kind", ">ports", ">internal", ">external", "vls");
+        Rows rows = Listing.open(
+                subject, answer, "Groups", "name", "kind", ">ports", ">internal_ports", ">external_ports", "vls");
         Map<String, String> vls = new HashMap<>();
         subject.request()
                 .source()
@@ -67,9 +68,9 @@ record GroupLists(Subject subject, Answer answer) {
                 subject,
                 answer,
                 "Ports of " + group.name(),
-                "name",
-                ">port",
                 "guid",
+                ">port",
+                "node",
                 ">lid",
                 "side",
                 "status",
@@ -80,9 +81,9 @@ record GroupLists(Subject subject, Answer answer) {
             StringJoiner partitions = new StringJoiner(" ");
             fabric.partitionsOf(id).forEach(key -> partitions.add("0x%04x".formatted(key)));
             rows.add(
-                    topology.nameOf(port.key().guid()),
-                    port.key().number(),
                     Guids.format(port.key().guid()),
+                    port.key().number(),
+                    topology.nameOf(port.key().guid()),
                     lid(port),
                     side(members, id),
                     statuses.of(id).label(),
@@ -94,16 +95,16 @@ record GroupLists(Subject subject, Answer answer) {
     void nodes(Group group) throws IOException {
         BitSet ports = members(group).all();
         Topology topology = topology();
-        Rows rows = Listing.open(subject, answer, "Nodes of " + group.name(), "name", "guid", "type", ">lid", "ports");
+        Rows rows = Listing.open(subject, answer, "Nodes of " + group.name(), "guid", "type", "name", ">lid", "ports");
         for (Node node : Ports.nodesInOrder(topology, ports)) {
             List<Port> own = Arrays.stream(topology.portIdsOf(node.guid()))
                     .filter(ports::get)
                     .mapToObj(topology::port)
                     .toList();
             rows.add(
-                    topology.nameOf(node.guid()),
                     Guids.format(node.guid()),
                     node.type().label(),
+                    topology.nameOf(node.guid()),
                     lid(own.get(0)),
                     numbers(own));
         }
@@ -120,14 +121,14 @@ record GroupLists(Subject subject, Answer answer) {
                 subject,
                 answer,
                 "Links of " + group.name(),
-                "name",
-                ">port",
                 "guid",
+                ">port",
+                "node",
                 ">lid",
                 "status",
-                "peer_name",
-                ">peer_port",
                 "peer_guid",
+                ">peer_port",
+                "peer_node",
                 ">peer_lid",
                 "peer_status",
                 ">width",
@@ -143,9 +144,9 @@ record GroupLists(Subject subject, Answer answer) {
                     Port port = topology.port(end);
                     Collections.addAll(
                             cells,
-                            topology.nameOf(port.key().guid()),
-                            port.key().number(),
                             Guids.format(port.key().guid()),
+                            port.key().number(),
+                            topology.nameOf(port.key().guid()),
                             lid(port),
                             statuses.of(end).label());
                 }

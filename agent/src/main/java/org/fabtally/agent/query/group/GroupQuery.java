@@ -47,10 +47,9 @@ public final class GroupQuery implements Query {
         Output.format(request);
         boolean one = Subject.names(request, List.of("name", "select", "vl", "vf"));
         View view = request.choice("list", one ? View.INFO : View.GROUPS);
-        Optional<Group.Kind> kind =
-                request.parameters().get("kind").map(text -> Request.choice("--kind", text, Group.Kind.class));
+        Set<Group.Kind> kinds = Request.choices(request.parameters(), "kind", Group.Kind.class);
         boolean several = !one && (view == View.GROUPS || view == View.LOAD);
-        if (kind.isPresent() && !several) {
+        if (Subject.names(request, List.of("kind")) && !several) {
             throw new UsageException(
                     "--kind chooses among all groups, so it goes only with --list groups or load, and no name.");
         }
@@ -62,7 +61,7 @@ public final class GroupQuery implements Query {
         Selectors selectors = subject.selectors();
         List<Group> groups =
                 new ArrayList<>(several ? selectors.groups() : List.of(chosen(request, selectors, subject.lanes())));
-        groups.removeIf(group -> kind.isPresent() && group.kind() != kind.get());
+        groups.removeIf(group -> !kinds.contains(group.kind()));
         if (groups.isEmpty()) {
             answer.note("There is no group of that kind.");
         }

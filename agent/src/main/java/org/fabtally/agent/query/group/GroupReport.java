@@ -20,7 +20,6 @@ import java.util.function.IntFunction;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.output.Table;
 import org.fabtally.agent.output.Text;
-import org.fabtally.agent.query.Coverage;
 import org.fabtally.agent.query.Facts;
 import org.fabtally.agent.query.Format;
 import org.fabtally.agent.query.Listing;
@@ -151,8 +150,7 @@ final class GroupReport {
             text.line("These are whole ports. 'fabtally group --vf NAME' counts only the virtual fabric's own lanes.");
         }
         if (traffic.stream().allMatch(block -> block.bytesPerSecond().getCount() == 0)) {
-            text.line("None of them has two readings of its traffic in this range. "
-                    + Coverage.whatIsStored(subject.request()));
+            text.line("None of them has two readings of its traffic in this range.");
         }
         if (members.all().isEmpty()) {
             return;

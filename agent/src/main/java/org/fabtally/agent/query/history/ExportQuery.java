@@ -2,6 +2,7 @@ package org.fabtally.agent.query.history;
 
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.Set;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.export.Columns;
@@ -16,6 +17,9 @@ import org.fabtally.model.history.TimeRange;
 
 /** A row per port and reading, for a program. */
 public final class ExportQuery implements Query {
+    /** Below its header. Excel and LibreOffice open a longer file, and drop the rest. */
+    private static final long SPREADSHEET_ROWS = 1_048_575;
+
     @Override
     public Set<String> parameters() {
         return Set.of("from", "to", "select", "counter", "vl", "step", "values", "format");
@@ -44,9 +48,16 @@ public final class ExportQuery implements Query {
                     format,
                     request.zone(),
                     timeMs -> answer.progress(Math.max(0, timeMs - startMs), lengthMs));
-            if (rows == 0) {
-                answer.note("No readings in this range. " + Coverage.whatIsStored(request));
-            }
+            remarkOn(rows, format).ifPresent(answer::note);
         }
+    }
+
+    static Optional<String> remarkOn(long rows, ExportFormat format) {
+        if (format == ExportFormat.CSV && rows > SPREADSHEET_ROWS) {
+            return Optional.of(
+                    "That is %,d rows, more than a spreadsheet holds. For one, give a longer --step or select fewer ports."
+                            .formatted(rows));
+        }
+        return rows == 0 ? Optional.of("No readings in this range.") : Optional.empty();
     }
 }

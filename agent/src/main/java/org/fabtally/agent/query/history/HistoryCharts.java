@@ -208,7 +208,7 @@ final class HistoryCharts {
     private void sayEmpty(TimeRange range, Answer answer) throws IOException {
         Text text = Output.text(answer);
         text.line("History, " + new Coverage(range, 0).describe(request.zone()));
-        text.line("These ports have no readings in this range. " + Coverage.whatIsStored(request));
+        text.line("These ports have no readings in this range.");
     }
 
     private static long roundStep(long leastMs) {

@@ -56,12 +56,12 @@ public final class HistoryQuery implements Query {
             Rows rows;
             if (format == Format.CSV) {
                 coverage.announce(request, answer);
-                rows = Output.csv(answer, columns("node", values, bits));
+                rows = Output.csv(answer, columns(values, bits));
             } else {
                 Json json = Output.json(answer).object();
                 coverage.writeTo(json);
                 json.field("values", values.name().toLowerCase(Locale.ROOT));
-                rows = new JsonRows(json.array("rows"), columns("name", values, bits));
+                rows = new JsonRows(json.array("rows"), columns(values, bits));
             }
             Topology named = request.history().topologyAt(range.toMs());
             List<Counter> counters = Counter.in(bits);
@@ -75,8 +75,8 @@ public final class HistoryQuery implements Query {
         }
     }
 
-    private static List<String> columns(String name, Values values, long bits) {
-        List<String> columns = new ArrayList<>(List.of("time", "guid", "port", name));
+    private static List<String> columns(Values values, long bits) {
+        List<String> columns = new ArrayList<>(List.of("time", "guid", "port", "node"));
         Counter.in(bits).forEach(counter -> columns.add(counter.label()));
         if (values == Values.RATE) {
             Counter.in(bits).forEach(counter -> columns.add("peak_" + counter.label()));

@@ -102,11 +102,9 @@ public final class TimelineQuery implements Query {
     }
 
     private static long counters(Request request) {
-        List<String> only = request.parameters().all("only");
         long bits = 0;
-        for (String name : String.join(",", only.isEmpty() ? List.of("traffic,wait,errors,link_quality") : only)
-                .split(",", -1)) {
-            bits |= switch (Request.choice("--only", name, Part.class)) {
+        for (Part part : Request.choices(request.parameters(), "only", Part.class)) {
+            bits |= switch (part) {
                 case TRAFFIC -> Activity.DATA;
                 case WAIT -> Counter.TRANSMIT_WAIT.bit();
                 case ERRORS -> request.history().topology().fabric().errorBits();
@@ -179,7 +177,7 @@ public final class TimelineQuery implements Query {
             }
             table.finish();
             if (table.isEmpty()) {
-                text.line("None of them was read in this range. " + Coverage.whatIsStored(request));
+                text.line("None of them was read in this range.");
             }
         }
 

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.output.Rows;
@@ -47,7 +48,7 @@ public final class FreezeQuery implements Query {
 
     @Override
     public Set<String> parameters() {
-        return Subject.parametersAnd("renew", "release", "move", "lease", "note", "format");
+        return Subject.parametersAnd("renew", "release", "move", "lease", "reason", "format");
     }
 
     @Override
@@ -58,20 +59,24 @@ public final class FreezeQuery implements Query {
                 .toList();
         String action = actions.isEmpty() ? "freeze" : actions.get(0);
         List<String> unwanted = switch (action) {
-            case "renew" -> List.of("image", "at", "offset", "from", "to", "note");
-            case "release" -> List.of("image", "at", "offset", "from", "to", "note", "lease");
+            case "renew" -> List.of("image", "at", "offset", "from", "to", "reason");
+            case "release" -> List.of("image", "at", "offset", "from", "to", "reason", "lease");
             default -> List.of();
         };
         if (actions.size() > 1) {
-            throw new UsageException("Give only one of --renew, --release and --move.");
+            throw new UsageException("Give only one of renew, release and --move.");
         }
         if (Subject.names(request, unwanted)) {
-            throw new UsageException("--%s takes a frozen id, and goes with none of --%s."
-                    .formatted(action, String.join(", --", unwanted)));
+            throw new UsageException("A frozen id is all it takes to %s. Leave out --%s."
+                    .formatted(
+                            action,
+                            unwanted.stream()
+                                    .filter(request.parameters().names()::contains)
+                                    .collect(Collectors.joining(" and --"))));
         }
-        Optional<String> note = request.parameters().get("note");
+        Optional<String> note = request.parameters().get("reason");
         if (note.orElse("").length() > LONGEST_NOTE) {
-            throw new UsageException("--note is too long. Use up to %,d characters.".formatted(LONGEST_NOTE));
+            throw new UsageException("--reason is too long. Use up to %,d characters.".formatted(LONGEST_NOTE));
         }
         OptionalLong lease = lease(request);
         Freezer freezer = Subject.freezer(request, answer::note);
@@ -105,7 +110,7 @@ public final class FreezeQuery implements Query {
         String id = request.parameters().get(action).orElseThrow();
         return Subject.frozenNumber(id)
                 .orElseThrow(() -> new UsageException(
-                        "--%s takes a frozen id such as f1, not %s. 'fabtally freeze --list' shows them."
+                        "The id to %s cannot be %s. Give a frozen id such as f1; 'fabtally freeze list' shows them."
                                 .formatted(action, Spelling.quote(id))));
     }
 
@@ -135,7 +140,7 @@ public final class FreezeQuery implements Query {
                 "frozen",
                 table ? "lease" : "lease_ms",
                 "expires",
-                "note");
+                "reason");
         for (Freeze freeze : freezes) {
             boolean ends = freeze.leaseMs() != Freeze.FOR_EVER;
             Object lease = table ? Durations.format(freeze.leaseMs()) : (Object) freeze.leaseMs();

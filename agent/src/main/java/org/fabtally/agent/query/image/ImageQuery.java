@@ -72,7 +72,7 @@ public final class ImageQuery implements Query {
                         sweep.map(one -> one.durationMicros() / 1000.0).orElse(null))
                 .put("interval_ms", sweep.map(SweepInfo::intervalMs).orElse(null))
                 .put("adapter_ports", info.adapterPorts())
-                .put("switch_nodes", info.switchNodes())
+                .put("switches", info.switchNodes())
                 .put("switch_ports", info.switchPorts())
                 .put("links", info.links())
                 .put("no_response_nodes", info.noResponseNodes())
@@ -93,7 +93,7 @@ public final class ImageQuery implements Query {
                 .put("guid", Guids.format(port.key().guid()))
                 .put("port", port.key().number())
                 .put("port_guid", Guids.format(port.portGuid()))
-                .put("name", topology.nameOf(port.key().guid()));
+                .put("node", topology.nameOf(port.key().guid()));
     }
 
     /** The ports that say that they run one. Where the master is not known, it is among them. */

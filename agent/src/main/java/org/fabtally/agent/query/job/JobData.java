@@ -37,7 +37,7 @@ final class JobData {
             "elapsed_ms",
             "lower_bound",
             "straggler",
-            "send_wait_share",
+            "transmit_wait_share",
             "receive_wait_share",
             "wait_approximate",
             "errors",

@@ -39,7 +39,7 @@ public final class JobQuery implements Query {
     @Override
     public void answer(Request request, Answer answer) throws IOException {
         Format format = Output.format(request);
-        List<AnsweredJob> jobs = new Asking(request).all(answer);
+        List<AnsweredJob> jobs = new Asking(request, answer).all(answer);
         if (jobs.stream().anyMatch(job -> isOutsideHistory(request, job.report().range()))) {
             answer.note(Coverage.whatIsStored(request));
         }
@@ -62,10 +62,10 @@ public final class JobQuery implements Query {
         private final List<String> selectors;
         private final CheckSettings settings;
 
-        Asking(Request request) {
+        Asking(Request request, Answer answer) {
             this.request = request;
             selectors = request.parameters().all("select");
-            settings = CheckSetup.settings(request);
+            settings = CheckSetup.settings(request, answer::note);
         }
 
         List<AnsweredJob> all(Answer answer) {

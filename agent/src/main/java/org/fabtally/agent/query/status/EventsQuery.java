@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What happened, oldest first. */
 public final class EventsQuery implements Query {
+    private static final int HIGHEST_LIMIT = 100_000;
+
     @Override
     public Set<String> parameters() {
         return Set.of("from", "to", "select", "kind", "limit", "step", "format");
@@ -40,7 +42,12 @@ public final class EventsQuery implements Query {
         Format format = Output.format(request);
         Set<Event.Kind> kinds = kinds(request.parameters().all("kind"));
         Predicate<Event> wanted = selected(request, range).and(event -> kinds.contains(event.kind()));
-        EventDigest digest = new EventDigest(request, range, wanted);
+        EventDigest digest = new EventDigest(
+                request.history()::events,
+                range,
+                wanted,
+                request.parameters().get("step").isPresent() ? Math.max(1, request.stepMs()) : 0,
+                (int) request.number("limit", 0, 1, HIGHEST_LIMIT));
         if (format == Format.TABLE) {
             table(request, answer, range, digest);
         } else {
@@ -53,36 +60,39 @@ public final class EventsQuery implements Query {
         Text text = Output.text(answer);
         text.line("Events, " + new Coverage(range, 0).describe(request.zone()));
         Table table = text.table("TIME", "KIND", "WHAT HAPPENED");
-        long leftOut = digest.read((event, count) -> table.add(
-                Times.local(event.timeMs(), request.zone()),
-                event.kind().label(),
-                event.text() + (count > 1 ? " (and %,d more of this kind)".formatted(count - 1) : "")));
+        boolean cut = digest.read(row -> table.add(
+                Times.local(row.first().timeMs(), request.zone()),
+                row.first().kind().label(),
+                row.first().text()
+                        + (row.count() > 1 ? " (and %,d more of this kind)".formatted(row.count() - 1) : "")));
         table.finish();
         if (table.isEmpty()) {
-            text.line("No events. " + Coverage.whatIsStored(request));
+            text.line("No events.");
         }
-        noteLeftOut(answer, leftOut);
+        noteLeftOut(answer, cut);
     }
 
     private static void rows(Format format, Answer answer, EventDigest digest) throws IOException {
         List<String> columns = List.of("time", "kind", "guid", "port", "text", "count");
-        int width = columns.size() - (digest.isInSteps() ? 0 : 1);
+        int width = columns.size() - (digest.stepMs() > 0 ? 0 : 1);
         Rows rows = Output.rows(format, answer, columns.subList(0, width));
-        long leftOut = digest.read((event, count) -> rows.add(Arrays.<@Nullable Object>asList(
-                        Times.utc(event.timeMs()),
-                        event.kind().label(),
-                        event.guid() == 0 ? null : Guids.format(event.guid()),
-                        event.port() == Event.NO_PORT ? null : event.port(),
-                        event.text(),
-                        count)
+        boolean cut = digest.read(row -> rows.add(Arrays.<@Nullable Object>asList(
+                        Times.utc(row.first().timeMs()),
+                        row.first().kind().label(),
+                        row.first().guid() == 0
+                                ? null
+                                : Guids.format(row.first().guid()),
+                        row.first().port() == Event.NO_PORT ? null : row.first().port(),
+                        row.first().text(),
+                        row.count())
                 .subList(0, width)));
         rows.finish();
-        noteLeftOut(answer, leftOut);
+        noteLeftOut(answer, cut);
     }
 
-    private static void noteLeftOut(Answer answer, long leftOut) {
-        if (leftOut > 0) {
-            answer.note("--limit left out %,d earlier %s.".formatted(leftOut, leftOut == 1 ? "event" : "events"));
+    private static void noteLeftOut(Answer answer, boolean cut) {
+        if (cut) {
+            answer.note("--limit left out earlier events.");
         }
     }
 

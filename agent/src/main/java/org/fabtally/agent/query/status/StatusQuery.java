@@ -11,13 +11,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.collect.loop.CollectorStatus;
-import org.fabtally.agent.output.Json;
-import org.fabtally.agent.output.Rows;
 import org.fabtally.agent.output.Text;
 import org.fabtally.agent.output.Units;
 import org.fabtally.agent.query.Census;
 import org.fabtally.agent.query.Facts;
 import org.fabtally.agent.query.Format;
+import org.fabtally.agent.query.Listing;
 import org.fabtally.agent.query.Output;
 import org.fabtally.agent.query.Query;
 import org.fabtally.agent.query.Request;
@@ -47,28 +46,23 @@ public final class StatusQuery implements Query {
     public void answer(Request request, Answer answer) throws IOException {
         Format format = Output.format(request);
         long nowMs = request.source().clock().millis();
-        facts.put("time", Times.utc(nowMs));
+        StoreStatus store = request.source().store().status();
+        Pace pace = Pace.of(request, store);
+        facts.put("time", Times.utc(nowMs))
+                .put("verdict", pace.verdict().label())
+                .put("headline", pace.headline());
         agent(request);
         fabric(request.history().topology());
         lastSweep(request, nowMs);
-        storage(request, request.source().store().status());
-        switch (format) {
-            case TABLE -> {
-                Text text = Output.text(answer);
-                text.line("Status at " + Times.localWithZone(nowMs, request.zone()));
-                lines.forEach(text::line);
-            }
-            case JSON -> {
-                Json json = Output.json(answer).object();
-                facts.writeTo(json);
-                json.finish();
-            }
-            case CSV -> {
-                Rows rows = Output.csv(answer, List.of("name", "value"));
-                facts.writeTo(rows, "");
-                rows.finish();
-            }
+        storage(request, store);
+        if (format != Format.TABLE) {
+            Listing.write(facts, format, answer);
+            return;
         }
+        Text text = Output.text(answer);
+        text.line(pace.headline());
+        text.line("Status at " + Times.localWithZone(nowMs, request.zone()));
+        lines.forEach(text::line);
     }
 
     private void agent(Request request) {

@@ -19,6 +19,7 @@ import org.fabtally.agent.text.Times;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.model.history.History;
 import org.fabtally.model.history.TimeRange;
+import org.jspecify.annotations.Nullable;
 
 /** One row per sweep, oldest first. */
 public final class SweepsQuery implements Query {
@@ -86,17 +87,22 @@ public final class SweepsQuery implements Query {
                         sweep -> table.add(
                                 Long.toString(sweep.id()),
                                 Times.local(sweep.timeMs(), request.zone()),
-                                millis(sweep.durationMicros()),
+                                measured(sweep.durationMicros()),
                                 sweep.portsRead(),
                                 sweep.portsFailed(),
                                 sweep.madsSent(),
-                                millis(sweep.latency().meanMicros()),
-                                millis(sweep.latency().p99Micros()),
-                                millis(sweep.latency().slowestMicros())));
+                                measured(sweep.latency().meanMicros()),
+                                measured(sweep.latency().p99Micros()),
+                                measured(sweep.latency().slowestMicros())));
         table.finish();
         if (table.isEmpty()) {
-            text.line("No sweeps in this range. " + Coverage.whatIsStored(request));
+            text.line("No sweeps in this range.");
         }
+    }
+
+    /** An imported sweep has no times. */
+    private static @Nullable String measured(long micros) {
+        return micros == 0 ? null : millis(micros);
     }
 
     public static String millis(long micros) {

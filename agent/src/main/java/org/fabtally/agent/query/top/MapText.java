@@ -5,7 +5,6 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.fabtally.agent.output.Table;
 import org.fabtally.agent.output.Text;
-import org.fabtally.agent.query.Coverage;
 import org.fabtally.agent.query.Measures;
 import org.fabtally.agent.query.Subject;
 import org.fabtally.analysis.score.Measure;
@@ -20,7 +19,7 @@ record MapText(PortMap map, Subject subject) {
 
     void write(Text text) {
         if (map.nodes().isEmpty()) {
-            text.line("No port was known then. " + Coverage.whatIsStored(subject.request()));
+            text.line("No port was known then.");
             return;
         }
         for (Measure measure : map.measures()) {

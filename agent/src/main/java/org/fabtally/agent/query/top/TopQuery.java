@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.output.Text;
-import org.fabtally.agent.query.Coverage;
 import org.fabtally.agent.query.Format;
 import org.fabtally.agent.query.Lanes;
 import org.fabtally.agent.query.Measures;
@@ -174,14 +173,12 @@ public final class TopQuery implements Query {
         if (focus.status() != null) {
             return subject.image().lastSweep().isEmpty()
                             || subject.image().range().lengthMs() == 0
-                    ? "No sweep is listed in this range. " + Coverage.whatIsStored(subject.request())
+                    ? "No sweep is listed in this range."
                     : "No port had that status.";
         }
         if (ranking.portsCompared() == 0) {
-            return "No port has two readings of that in this range%s. %s"
-                    .formatted(
-                            focus.measure().unit() == Measure.Unit.SHARE ? " and a known link rate" : "",
-                            Coverage.whatIsStored(subject.request()));
+            return "No port has two readings of that in this range%s."
+                    .formatted(focus.measure().unit() == Measure.Unit.SHARE ? " and a known link rate" : "");
         }
         String verdict = !focus.condition().measures().isEmpty()
                 ? "The condition does not hold"

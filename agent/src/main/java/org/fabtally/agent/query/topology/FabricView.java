@@ -101,8 +101,9 @@ final class FabricView {
     }
 
     void csv(Listing listing, Answer answer) throws IOException {
-        List<String> portColumns = new ArrayList<>(List.of("guid", "node"));
-        portColumns.addAll(PORT_COLUMNS);
+        List<String> portColumns = new ArrayList<>(PORT_COLUMNS);
+        portColumns.add(0, "guid");
+        portColumns.add(2, "node");
         Rows rows = Output.csv(
                 answer,
                 switch (listing) {
@@ -116,7 +117,8 @@ final class FabricView {
             case PORTS -> {
                 for (int id : Ports.inOrder(topology, selected)) {
                     List<@Nullable Object> cells = new ArrayList<>(cells(topology.port(id)));
-                    cells.addAll(0, List.of(guid(topology.port(id)), name(topology.port(id))));
+                    cells.add(0, guid(topology.port(id)));
+                    cells.add(2, name(topology.port(id)));
                     rows.add(cells);
                 }
             }
@@ -173,7 +175,7 @@ final class FabricView {
     }
 
     private Table portTable(Text text) {
-        Table table = text.table("PORT", "GUID", ">LID", "STATE", "LINK", "SUPPORTS", "FAR END", "PARTITIONS");
+        Table table = text.table("PORT", "GUID", ">LID", "STATE", "LINK", "SUPPORTS", "FAR END", "PKEYS");
         for (int id : Ports.inOrder(topology, selected)) {
             Port port = topology.port(id);
             table.add(

@@ -2,15 +2,14 @@ package org.fabtally.agent.query.upkeep;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.fabtally.agent.api.Answer;
-import org.fabtally.agent.output.Json;
-import org.fabtally.agent.output.Rows;
 import org.fabtally.agent.output.Text;
 import org.fabtally.agent.output.Units;
+import org.fabtally.agent.query.Facts;
 import org.fabtally.agent.query.Format;
+import org.fabtally.agent.query.Listing;
 import org.fabtally.agent.query.Output;
 import org.fabtally.agent.query.Query;
 import org.fabtally.agent.query.Request;
@@ -38,29 +37,24 @@ public final class BackupQuery implements Query {
             Optional<TimeRange> extent = copy.extent();
             String from = extent.map(range -> Times.utc(range.fromMs())).orElse(null);
             String to = extent.map(range -> Times.utc(range.toMs())).orElse(null);
-            switch (format) {
-                case TABLE -> {
-                    Text text = Output.text(answer);
-                    text.line("Copied %s to %s.".formatted(Units.scaled((double) sizeBytes, "B"), target));
-                    text.line(extent.map(range -> "It holds readings from %s to %s."
-                                    .formatted(
-                                            Times.local(range.fromMs(), request.zone()),
-                                            Times.localWithZone(range.toMs(), request.zone())))
-                            .orElse("It holds no sweep yet."));
-                }
-                case JSON -> {
-                    Json json = Output.json(answer).object().field("directory", target);
-                    json.field("size_bytes", sizeBytes)
-                            .field("from", from)
-                            .field("to", to)
-                            .finish();
-                }
-                case CSV -> {
-                    Rows rows = Output.csv(answer, List.of("directory", "size_bytes", "from", "to"));
-                    rows.add(target, sizeBytes, from, to);
-                    rows.finish();
-                }
+            if (format != Format.TABLE) {
+                Listing.write(
+                        new Facts()
+                                .put("directory", target.toString())
+                                .put("size_bytes", sizeBytes)
+                                .put("from", from)
+                                .put("to", to),
+                        format,
+                        answer);
+                return;
             }
+            Text text = Output.text(answer);
+            text.line("Copied %s to %s.".formatted(Units.scaled((double) sizeBytes, "B"), target));
+            text.line(extent.map(range -> "It holds readings from %s to %s."
+                            .formatted(
+                                    Times.local(range.fromMs(), request.zone()),
+                                    Times.localWithZone(range.toMs(), request.zone())))
+                    .orElse("It holds no sweep yet."));
         }
     }
 

@@ -81,7 +81,7 @@
  * @typedef {End & {value: number | null, lower_bound: boolean, approximate: boolean, quality: string, terms: Term[]}} RankedEnd
  * @typedef {{name: string, far_end: boolean, amount: number}} Term
  * @typedef {{value: number | null, ends: RankedEnd[], unit: string, link_rate: string | null}} Ranked
- * @typedef {End & {quality: string} & Record<string, unknown>} PortCounters
+ * @typedef {{guid: string, port: number, quality: string} & Record<string, unknown>} PortCounters
  * @typedef {{name: string, kind: string, ports: number}} GroupRow
  * @typedef {{group: string, mean: number | null, p95: number | null, peak: number | null}} LoadRow
  * @typedef {{name: string, guid: string, type: string, ports: string}} NodeRow
@@ -95,7 +95,7 @@
  * @property {number | null} receive_data_bytes
  * @property {boolean} lower_bound
  * @property {boolean} straggler
- * @property {number | null} send_wait_share
+ * @property {number | null} transmit_wait_share
  * @property {number | null} receive_wait_share
  * @property {boolean} wait_approximate
  * @property {number | null} errors

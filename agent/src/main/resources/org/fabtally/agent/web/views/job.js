@@ -50,7 +50,7 @@ const HOST_COLUMNS = [
   },
   number("Sent", (host) => host.transmit_data_bytes, bytes),
   number("Received", (host) => host.receive_data_bytes, bytes),
-  number("Wait out", (host) => host.send_wait_share, wait),
+  number("Wait out", (host) => host.transmit_wait_share, wait),
   number("Wait in", (host) => host.receive_wait_share, wait),
   number("Errors", (host) => host.errors, faults),
   number("Discards", (host) => host.discards, faults),
