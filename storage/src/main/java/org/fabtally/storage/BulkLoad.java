@@ -131,7 +131,11 @@ public final class BulkLoad implements AutoCloseable {
     }
 
     private void closeWindow() throws IOException {
-        Disk.requireSpace(layout.root(), 0);
+        long freeBytes = Disk.freeBytes(layout.root());
+        if (freeBytes < settings.freeFloorBytes()) {
+            throw new IOException("only %s are free, and storage.free_floor is %s"
+                    .formatted(Disk.format(freeBytes), Disk.format(settings.freeFloorBytes())));
+        }
         List<Span> spans = window.sweeps().isEmpty() ? List.of() : List.of(archive.add(window, BulkLoad::refuse));
         checkpoint = archive.catalogue().commit(checkpoint, spans, entries, unstored.topology(), Position.START);
         spans.forEach(span -> index = index.with(span));

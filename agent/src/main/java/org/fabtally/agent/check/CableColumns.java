@@ -12,6 +12,7 @@ import org.fabtally.agent.check.CableList.Entry;
 import org.fabtally.agent.check.CableList.Place;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.model.FabtallyException;
+import org.fabtally.model.text.UserText;
 import org.jspecify.annotations.Nullable;
 
 /** Which columns of a cable list name its ends. */
@@ -71,6 +72,10 @@ final class CableColumns {
                     throw new FabtallyException(
                             "Row %d of %s has the port %s. Give the number that 'fabtally topology' shows."
                                     .formatted(rowNumber, what, Spelling.quote(port)));
+                }
+                if (UserText.isRounded(node.get())) {
+                    throw new FabtallyException("Row %d of %s: the GUID %s %s"
+                            .formatted(rowNumber, what, Spelling.quote(node.get()), UserText.ROUNDED));
                 }
                 ends.add(new Place(node.get(), Integer.parseInt(number.group(1))));
             }

@@ -45,9 +45,9 @@ public record ThresholdFile(Map<Counter, Long> thresholds, List<String> ignored)
         List<String> ignored = new ArrayList<>();
         List<String> lines = text.lines().toList();
         for (int i = 0; i < lines.size(); i++) {
-            String line = lines.get(i)
+            String line = UserText.asTyped(lines.get(i))
                     .split("#", -1)[0]
-                    .replaceAll("[\\h\\x1a]+", " ")
+                    .replaceAll("\\h+", " ")
                     .strip();
             if (line.isEmpty()) {
                 continue;

@@ -2,11 +2,8 @@ package org.fabtally.agent.imports;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import org.fabtally.model.text.UserText;
 
 /**
  * Splits CSV into cells where they lie in its buffer, and reads their digits in the same pass: a general CSV
@@ -61,7 +58,7 @@ final class CsvReader {
 
     /** The next line as it stands, without moving on. */
     String peekLine() {
-        return decode(position, lineEnd());
+        return UserText.visible(UserText.decode(bytes, position, lineEnd()));
     }
 
     void skipLine() {
@@ -113,13 +110,14 @@ final class CsvReader {
         return Arrays.copyOfRange(bytes, starts[cell], ends[cell]);
     }
 
-    /** Without the spaces around it, no-break spaces included. */
+    /** Without the spaces around it. */
     String text(int cell) {
-        return rawText(cell).replace('\u00a0', ' ').replace('\u202f', ' ').strip();
+        return UserText.visible(rawText(cell)).strip();
     }
 
+    /** As export wrote it, whatever characters it has. */
     String rawText(int cell) {
-        return decode(starts[cell], ends[cell]);
+        return UserText.decode(bytes, starts[cell], ends[cell]);
     }
 
     private void splitRow() {
@@ -147,9 +145,9 @@ final class CsvReader {
         long value = 0;
         int digits;
         do {
-            long word = Words.at(bytes, at);
-            digits = Words.leadingDigits(word);
-            value = Words.appendDigits(value, word, digits);
+            long word = EightBytes.at(bytes, at);
+            digits = EightBytes.leadingDigits(word);
+            value = EightBytes.appendDigits(value, word, digits);
             at += digits;
         } while (digits == Long.BYTES && at - start <= PLAIN_DIGITS_MAX);
         if (!endsCell(at)) {
@@ -173,7 +171,7 @@ final class CsvReader {
         }
         int skipped;
         do {
-            skipped = Words.bytesBefore(Words.at(bytes, within(at)), separator, '\n', '\r');
+            skipped = EightBytes.bytesBefore(EightBytes.at(bytes, within(at)), separator, '\n', '\r');
             at += skipped;
         } while (skipped == Long.BYTES);
         ends[cell] = at;
@@ -240,16 +238,5 @@ final class CsvReader {
         limit += in.readNBytes(bytes, limit, BUFFER_BYTES - limit);
         exhausted = limit < BUFFER_BYTES;
         Arrays.fill(bytes, limit, limit + PADDING_BYTES, (byte) '\n');
-    }
-
-    private String decode(int from, int to) {
-        try {
-            return StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes, from, to - from))
-                    .toString();
-        } catch (CharacterCodingException notUtf8) {
-            return new String(bytes, from, to - from, Charset.forName("windows-1252"));
-        }
     }
 }

@@ -19,6 +19,7 @@ import org.fabtally.model.Counter;
 import org.fabtally.model.FabricKind;
 import org.fabtally.model.VirtualLanes;
 import org.fabtally.model.text.Printable;
+import org.fabtally.model.text.UserText;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the row of column names, and says which cell holds what. */
@@ -27,7 +28,7 @@ final class Header {
 
     private static final int TITLE_ROWS_MAX = 100;
     private static final char[] SEPARATORS = {',', ';', '\t', '|'};
-    private static final Pattern NOT_SPELLING = Pattern.compile("[\\h\\s_\"\uFEFF-]");
+    private static final Pattern NOT_SPELLING = Pattern.compile("[\\h\\s_\"-]");
     private static final List<String> REQUIRED = List.of(Columns.TIME, Columns.GUID, Columns.PORT);
     private static final List<String> OPTIONAL = List.of(
             Columns.NODE, Columns.PEER_GUID, Columns.PEER_PORT, Columns.OFFSET_MS, Columns.QUALITY, Columns.ELAPSED_MS);
@@ -91,6 +92,9 @@ final class Header {
     static Header find(CsvReader csv, Consumer<String> warnings) throws IOException {
         while (!csv.isAtEnd() && csv.row() < TITLE_ROWS_MAX) {
             String line = csv.peekLine();
+            if (line.indexOf('\0') >= 0) {
+                throw new Refusal("it " + UserText.ZERO_BYTE).inRow(csv.row() + 1);
+            }
             for (char separator : SEPARATORS) {
                 Set<String> known = Arrays.stream(line.split(Pattern.quote(String.valueOf(separator))))
                         .flatMap(cell -> Stream.ofNullable(canonical(cell)))

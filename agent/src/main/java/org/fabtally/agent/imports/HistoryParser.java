@@ -7,12 +7,14 @@ import java.util.function.Consumer;
 import org.fabtally.agent.export.Columns;
 import org.fabtally.model.history.Recording;
 import org.fabtally.model.history.TimeRange;
+import org.fabtally.model.text.UserText;
 
 /** Reads the CSV form as a series of sweeps. Its memory grows with the ports, not with the rows. */
 final class HistoryParser {
     private final CsvReader csv;
     private final Header header;
     private final Consumer<Recording> each;
+    private final Consumer<String> warnings;
     private final FileFabric fabric = new FileFabric();
     private final RoundingWatch rounding = new RoundingWatch();
     private final RowTimes times;
@@ -30,7 +32,13 @@ final class HistoryParser {
     private long readings;
     private int ports;
 
-    private HistoryParser(CsvReader csv, Header header, ImportSettings settings, Consumer<Recording> each) {
+    private HistoryParser(
+            CsvReader csv,
+            Header header,
+            ImportSettings settings,
+            Consumer<String> warnings,
+            Consumer<Recording> each) {
+        this.warnings = warnings;
         this.csv = csv;
         this.header = header;
         this.each = each;
@@ -48,7 +56,7 @@ final class HistoryParser {
             InputStream in, ImportSettings settings, Consumer<String> warnings, Consumer<Recording> each)
             throws IOException {
         CsvReader csv = new CsvReader(TextStream.of(in));
-        return new HistoryParser(csv, Header.find(csv, warnings), settings, each).readRows();
+        return new HistoryParser(csv, Header.find(csv, warnings), settings, warnings, each).readRows();
     }
 
     private ImportSummary readRows() throws IOException {
@@ -60,7 +68,12 @@ final class HistoryParser {
         if (readings == 0) {
             throw new Refusal("it has a header but no readings. Export a range that has some.");
         }
-        rounding.finish();
+        rounding.finish(warnings);
+        int lastCell = header.width() - 1;
+        if (csv.rowLacksLineEnd() && csv.number(lastCell) != CsvReader.NOT_PLAIN && csv.cellCount() > lastCell) {
+            warnings.accept("Row %d has no line end. If the file was cut short, its %s has lost digits."
+                    .formatted(csv.row(), header.nameOf(lastCell)));
+        }
         endSweep();
         return new ImportSummary(readings, sweepId, ports, new TimeRange(firstMs, timeMs));
     }
@@ -73,6 +86,9 @@ final class HistoryParser {
     private boolean prepareRow() {
         if (isBlankFrom(0) || (csv.text(0).startsWith("#") && csv.cellCount() != header.width())) {
             return false;
+        }
+        if (csv.rawText(0).startsWith("\0")) {
+            throw new Refusal("it " + UserText.ZERO_BYTE).inRow(csv.row());
         }
         if (header.isRepeatedBy(csv)) {
             return false;

@@ -29,7 +29,7 @@ public record Import(Path directory, StoreSettings store, ImportSettings setting
     public Result load(InputStream in, String name) {
         try (StoreFeeder feeder = new StoreFeeder()) {
             feeder.open(() -> Store.load(directory, store));
-            ImportSummary file = HistoryParser.parse(in, settings, warnings, feeder::append);
+            ImportSummary file = parse(in, name, settings, warnings, feeder::append);
             feeder.append(new Recording(List.of(), null, List.of(imported(file, name)), Map.of()));
             BulkLoad.Summary stored = feeder.commit();
             stored.warnings().forEach(warnings);
@@ -38,6 +38,13 @@ public record Import(Path directory, StoreSettings store, ImportSettings setting
                         + " into this directory, since stored time never runs backwards.");
             }
             return new Result(file, stored);
+        }
+    }
+
+    static ImportSummary parse(
+            InputStream in, String name, ImportSettings settings, Consumer<String> warnings, Consumer<Recording> each) {
+        try {
+            return HistoryParser.parse(in, settings, warnings, each);
         } catch (Refusal refusal) {
             throw refused(name, refusal.getMessage(), refusal);
         } catch (EOFException | ZipException e) {

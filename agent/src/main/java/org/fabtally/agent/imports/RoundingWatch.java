@@ -1,5 +1,6 @@
 package org.fabtally.agent.imports;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Notices totals that a spreadsheet has cut to 15 digits and filled up with zeros, which no single cell shows. */
@@ -29,9 +30,14 @@ final class RoundingWatch {
         }
     }
 
-    void finish() {
-        if (first != null && !sawExact && suspects >= SUSPECTS_ENOUGH) {
+    void finish(Consumer<String> warnings) {
+        if (first == null || sawExact) {
+            return;
+        }
+        if (suspects >= SUSPECTS_ENOUGH) {
             throw first;
         }
+        warnings.accept("Every total of over 15 digits ends in zeros. If the file has been through a spreadsheet,"
+                + " they are rounded: import it as it was exported.");
     }
 }

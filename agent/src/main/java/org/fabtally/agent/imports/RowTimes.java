@@ -30,6 +30,11 @@ final class RowTimes {
             Pattern.compile("(?:[A-Z]+,? )?(?<day>\\d\\d?)\\.?[- ](?<month>[A-Z]{3,9})\\.?[- ](?<year>\\d{4}|\\d\\d)");
     private static final Pattern NAME_THEN_DAY =
             Pattern.compile("(?:[A-Z]+,? )?(?<month>[A-Z]{3,9})\\.? (?<day>\\d\\d?),? (?<year>\\d{4})");
+
+    /** A count of days, minutes and seconds alone, rounded Unix time, or a column that was too narrow. */
+    private static final Pattern SHEET_REMAINS =
+            Pattern.compile("\\d{5}(?:[.,]\\d+)?|\\d\\d:\\d\\d[.,]\\d|\\d[.,]\\d+E\\+\\d+|#+");
+
     private static final int CHARS_MAX = 64;
     private static final long LAST_MS = Instant.parse("2200-01-01T00:00:00Z").toEpochMilli();
     private static final String REMEDY = " Write times as export does, such as 2026-03-01T14:00:00.000Z.";
@@ -53,7 +58,10 @@ final class RowTimes {
             lastMs = timeMs;
             return timeMs;
         } catch (DateTimeException e) {
-            throw new Refusal(Spelling.quote(text) + " is not a time." + REMEDY);
+            String cause = SHEET_REMAINS.matcher(text).matches()
+                    ? " is not a time, but what a spreadsheet made of one. Import the file as it was exported."
+                    : " is not a time." + REMEDY;
+            throw new Refusal(Spelling.quote(text) + cause);
         }
     }
 

@@ -8,50 +8,42 @@ import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.fabtally.model.text.FileStart;
 
 /** Turns a file, whatever its name, into bytes in which ASCII is ASCII: gunzipped, out of UTF-16, with no BOM. */
 final class TextStream {
-    private static final int PEEK_BYTES = 8;
-    private static final String SAVE_AS_CSV = "Save the sheet as CSV.";
-    private static final String UNPACK = "Unpack it first, or pipe it into: fabtally import -";
-    private static final Map<String, String> OTHER_FORMATS = Map.of(
-            "PAR1", "it is a Parquet file. Export the history again with --format csv.",
-            "PK\3\4", "it is a spreadsheet or a zip archive. " + SAVE_AS_CSV,
-            "\u00d0\u00cf\u0011\u00e0", "it is a spreadsheet. " + SAVE_AS_CSV,
-            "\u00fd7zXZ", "it is compressed with xz. " + UNPACK,
-            "(\u00b5/\u00fd", "it is compressed with zstd. " + UNPACK,
-            "BZh", "it is compressed with bzip2. " + UNPACK,
-            "{\"", "it is JSON. Export the history again with --format csv.",
-            "[\n{", "it is JSON. Export the history again with --format csv.");
+    private static final String EXPORT_AGAIN = "Export the history again with --format csv.";
 
     private TextStream() {}
 
     static InputStream of(InputStream raw) throws IOException {
         PushbackInputStream in = peekable(raw);
-        if (peek(in).startsWith("\u001f\u008b")) {
+        if (peek(in).is("\u001f\u008b")) {
             in = peekable(new GZIPInputStream(in, 64 * 1024));
         }
-        String head = peek(in);
-        for (Map.Entry<String, String> format : OTHER_FORMATS.entrySet()) {
-            if (head.startsWith(format.getKey())) {
-                throw new Refusal(format.getValue());
-            }
+        FileStart start = peek(in);
+        if (start.whyNotText().isPresent()) {
+            throw new Refusal(start.whyNotText().get());
         }
-        if (head.startsWith("\u00ff\u00fe") || head.indexOf('\0') == 1) {
-            in = peekable(new Transcoded(in, StandardCharsets.UTF_16LE));
-        } else if (head.startsWith("\u00fe\u00ff") || head.indexOf('\0') == 0) {
-            in = peekable(new Transcoded(in, StandardCharsets.UTF_16BE));
+        if (start.wideCharset().isPresent()) {
+            in = peekable(new Transcoded(in, start.wideCharset().get()));
         }
-        if (peek(in).startsWith("\u00ef\u00bb\u00bf")) {
+        if (peek(in).is("\u00ef\u00bb\u00bf")) {
             in.skipNBytes(3);
+        }
+        if (start.is("PAR1")) {
+            throw new Refusal("it is a Parquet file. " + EXPORT_AGAIN);
+        }
+        if (Stream.of("{\"", "[{", "[\n{").anyMatch(peek(in)::is)) {
+            throw new Refusal("it is JSON. " + EXPORT_AGAIN);
         }
         return in;
     }
 
     private static PushbackInputStream peekable(InputStream in) {
-        return new PushbackInputStream(in, PEEK_BYTES) {
+        return new PushbackInputStream(in, FileStart.BYTES) {
             /** GZIPInputStream takes zero for the end, and would drop the later members of a stream from a pipe. */
             @Override
             public int available() {
@@ -60,10 +52,10 @@ final class TextStream {
         };
     }
 
-    private static String peek(PushbackInputStream in) throws IOException {
-        byte[] head = in.readNBytes(PEEK_BYTES);
+    private static FileStart peek(PushbackInputStream in) throws IOException {
+        byte[] head = in.readNBytes(FileStart.BYTES);
         in.unread(head);
-        return new String(head, StandardCharsets.ISO_8859_1);
+        return new FileStart(head);
     }
 
     /** Another encoding, read as UTF-8. */

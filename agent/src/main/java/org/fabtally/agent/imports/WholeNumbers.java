@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fabtally.agent.text.Spelling;
+import org.fabtally.model.text.UserText;
 
 /** Reads the unsigned whole numbers of one file, as export or a spreadsheet writes them. Never rounds or guesses. */
 final class WholeNumbers {
@@ -11,7 +12,6 @@ final class WholeNumbers {
     private static final Pattern GROUPED =
             Pattern.compile("\\+?([1-9]\\d{0,2}([,. '\u2019_])(?:\\d{2,3}\\2)*\\d{3})(?:(?!\\2)([.,])0+)?");
     private static final Pattern ZERO_FRACTION = Pattern.compile("\\+?(\\d+)([.,])0+");
-    private static final Pattern EXPONENT = Pattern.compile("[-+]?\\d+([.,]\\d*)?[eE][-+]?\\d+");
     private static final Pattern FRACTION = Pattern.compile("\\+?\\d[\\d,. ']*[.,]\\d+");
     private static final Pattern NEGATIVE = Pattern.compile("-\\d[\\d,. ']*");
     private static final Pattern ALL_DIGITS_AND_EXPONENT = Pattern.compile("\\d[.,]\\d+[eE]\\+?\\d\\d?");
@@ -84,9 +84,8 @@ final class WholeNumbers {
         if (text.length() >= CHARS_MAX) {
             return " is too long for a number. Write up to 20 digits.";
         }
-        if (EXPONENT.matcher(text).matches()) {
-            return " has been rounded, as spreadsheets do to long numbers. Import the file as it was exported,"
-                    + " or have the spreadsheet open its columns as text.";
+        if (UserText.isRounded(text)) {
+            return " " + UserText.ROUNDED;
         }
         if (FRACTION.matcher(text).matches()) {
             return " is not a whole number. If these are rates, export again with --values total.";

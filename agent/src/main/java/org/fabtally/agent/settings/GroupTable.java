@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.analysis.group.FabricGroups;
 import org.fabtally.model.FabtallyException;
@@ -13,8 +12,6 @@ import org.fabtally.model.FabtallyException;
 /** The file's {@code [groups]} table, whose keys are the site's own: each names a list of selectors. */
 final class GroupTable {
     static final String PREFIX = "groups.";
-
-    private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,63}");
 
     static final String NOT_SELECTORS = "must be a list of selectors, such as [\"oss[01-16]\", \"mds*\"].";
 
@@ -25,7 +22,7 @@ final class GroupTable {
     }
 
     static boolean canName(String name) {
-        return NAME.matcher(name).matches() && FabricGroups.BUILT_IN.stream().noneMatch(name::equalsIgnoreCase);
+        return Names.allow(name) && FabricGroups.BUILT_IN.stream().noneMatch(name::equalsIgnoreCase);
     }
 
     /** The site's own groups replace adopted ones of the same name. */
@@ -49,8 +46,8 @@ final class GroupTable {
             String name = key.substring(PREFIX.length());
             List<String> selectors = file.itemsOf(key);
             String problem = null;
-            if (!NAME.matcher(name).matches()) {
-                problem = "cannot be a group's name. Use up to 64 letters, digits, dots, dashes and underscores.";
+            if (!Names.allow(name)) {
+                problem = "cannot be a group's name. " + Names.ADVICE;
             } else if (FabricGroups.BUILT_IN.stream().anyMatch(name::equalsIgnoreCase)) {
                 problem = "is a built-in group. Choose another name.";
             } else if (!areSelectors(selectors)) {

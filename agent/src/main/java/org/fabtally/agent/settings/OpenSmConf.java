@@ -17,7 +17,7 @@ import org.fabtally.model.text.UserText;
 /** Reads what concerns the PerfMgr from an opensm.conf. A key that is absent has OpenSM's default. */
 final class OpenSmConf {
     private static final int LARGEST_BYTES = 1 << 20;
-    private static final Pattern ENTRY = Pattern.compile("([\\w-]++)(?:\\s*+[=:]\\s*+|\\s++|$)(.*)");
+    private static final Pattern ENTRY = Pattern.compile("\"?([\\w-]++)\"?(?:\\s*+[=:,;]\\s*+|\\s++|$)(.*)");
     private static final Pattern NUMBER = Pattern.compile("(?i)0x([0-9a-f]{1,16})|0([0-7]{1,21})|(0|[1-9]\\d{0,19})");
     private static final long UNSIGNED_32_MAX = 0xffff_ffffL;
 
@@ -45,14 +45,10 @@ final class OpenSmConf {
 
     /** As in OpenSM, a comment may follow a value, and of two lines for one key the last counts. */
     private void parse(String text) {
-        if (text.indexOf('\0') >= 0) {
-            throw new FabtallyException(
-                    "Cannot read OpenSM's configuration " + file + ": it is not text. Is it the right file?");
-        }
         String[] lines = text.split("\n", -1);
         for (int i = 0; i < lines.length; i++) {
-            Matcher entry = ENTRY.matcher(
-                    lines[i].split("#", -1)[0].replaceAll("[\\h\uFEFF]", " ").strip());
+            Matcher entry =
+                    ENTRY.matcher(UserText.asTyped(lines[i]).split("#", -1)[0].strip());
             if (entry.matches()) {
                 String value = entry.group(2).replaceFirst("^([\"'])(.*)\\1$", "$2");
                 entries.put(entry.group(1).toLowerCase(Locale.ROOT).replace('-', '_'), new Entry(i + 1, value));
@@ -164,11 +160,16 @@ final class OpenSmConf {
         return entry == null ? "OpenSM's default for " + key : key + ", line " + entry.line;
     }
 
-    private Optional<String> text(String key) {
+    /** It is empty text where the file was cut short after the key. */
+    private Optional<String> value(String key) {
         known.add(key);
         return Optional.ofNullable(entries.get(key))
                 .map(Entry::value)
-                .filter(value -> !value.isEmpty() && !value.equalsIgnoreCase("(null)"));
+                .filter(value -> !value.equalsIgnoreCase("(null)"));
+    }
+
+    private Optional<String> text(String key) {
+        return value(key).filter(value -> !value.isEmpty());
     }
 
     private Optional<Path> path(String key) {
@@ -176,7 +177,7 @@ final class OpenSmConf {
     }
 
     private boolean isTrue(String key, boolean byDefault) {
-        Optional<String> text = text(key);
+        Optional<String> text = value(key);
         if (text.isPresent() && !Kind.SWITCH.accepts().test(text.get())) {
             throw refusal(key, "TRUE or FALSE");
         }
@@ -185,7 +186,7 @@ final class OpenSmConf {
 
     /** In C's three bases, as OpenSM reads them. */
     private Optional<BigInteger> number(String key) {
-        return text(key).map(value -> {
+        return value(key).map(value -> {
             Matcher digits = NUMBER.matcher(value);
             if (!digits.matches()) {
                 throw refusal(key, "a whole number with no unit");

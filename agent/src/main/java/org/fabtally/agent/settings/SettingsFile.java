@@ -11,12 +11,21 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.model.text.UserText;
 
 /** A TOML file as dotted keys and their text. Errors never quote the file, which may hold an M_Key. */
 final class SettingsFile {
     private static final int LIMIT_BYTES = 64 * 1024;
+
+    /** Finding a line costs a parse for each try. After so many, one nearby has to do. */
+    private static final int TRIES = 100;
+
+    /** A blank line, a comment or an item of a list. */
+    private static final Pattern STARTS_NO_ENTRY = Pattern.compile("\\s*+(?:#.*|[\"'][^=]*)?");
 
     private final Path path;
     private final List<String> lines;
@@ -26,8 +35,8 @@ final class SettingsFile {
     SettingsFile(Path path) {
         this.path = path;
         this.lines = UserText.read(path, "the settings file", LIMIT_BYTES)
-                .replace('\u00a0', ' ')
                 .lines()
+                .map(UserText::withStraightQuotes)
                 .toList();
         try {
             this.values = parse(lines.size());
@@ -63,28 +72,40 @@ final class SettingsFile {
         return path + ", line " + low;
     }
 
+    /** A start that ends inside a value is taken on to that value's end. */
     private boolean startHas(int lineCount, String key) {
-        for (int count = lineCount; ; count++) {
-            try {
-                return parse(count).containsKey(key);
-            } catch (JacksonException cutInsideAValue) {
-                // The whole file parses, so some longer start does.
-            }
-        }
+        return IntStream.rangeClosed(lineCount, lines.size())
+                .filter(count -> count == lineCount || count == lines.size() || startsEntry(count + 1))
+                .limit(TRIES)
+                .mapToObj(this::parsedStart)
+                .flatMap(Optional::stream)
+                .findFirst()
+                .map(start -> start.containsKey(key))
+                .orElse(true);
     }
 
     /** The parser reports where it stood, which may be at the next key, past blank lines and comments. */
     private int firstBrokenLine(JacksonException error) {
         int reported = error.getLocation() == null ? -1 : error.getLocation().getLineNr();
-        for (int line = reported < 1 ? lines.size() : Math.min(reported, lines.size()); line > 1; line--) {
-            try {
-                parse(line - 1);
-                return line;
-            } catch (JacksonException alreadyBroken) {
-                // Look further up.
-            }
+        int last = reported < 1 ? lines.size() : Math.min(reported, lines.size());
+        return IntStream.iterate(last, line -> line >= 1, line -> line - 1)
+                .filter(line -> line == last || startsEntry(line))
+                .limit(TRIES)
+                .filter(line -> parsedStart(line - 1).isPresent())
+                .findFirst()
+                .orElse(last);
+    }
+
+    private boolean startsEntry(int line) {
+        return !STARTS_NO_ENTRY.matcher(lines.get(line - 1)).matches();
+    }
+
+    private Optional<Map<String, String>> parsedStart(int lineCount) {
+        try {
+            return Optional.of(parse(lineCount));
+        } catch (JacksonException brokenOrCutInsideAValue) {
+            return Optional.empty();
         }
-        return 1;
     }
 
     private Map<String, String> parse(int lineCount) throws JacksonException {

@@ -22,9 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Site(String fabric, @Nullable Path namedFile, Map<String, String> environment, Path root) {
     public Site {
-        if (!fabric.matches("\\w[\\w.-]{0,63}")) {
-            throw new UsageException("%s cannot name a fabric. Use up to 64 letters, digits, dots and dashes."
-                    .formatted(Spelling.quote(fabric)));
+        if (!Names.allow(fabric)) {
+            throw new UsageException("%s cannot name a fabric. %s".formatted(Spelling.quote(fabric), Names.ADVICE));
         }
     }
 

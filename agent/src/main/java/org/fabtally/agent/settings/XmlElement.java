@@ -39,10 +39,7 @@ final class XmlElement {
     /** Returns the root. A DOCTYPE is refused, so the file can neither name another nor expand itself. */
     static XmlElement read(Path file, String what) {
         // XML allows nothing before its declaration, and the text is already decoded.
-        String xml = UserText.read(file, what, LARGEST_BYTES)
-                .replaceFirst("^(\\s*+)<\\?xml\\s[^>\\n]*+>", "$1")
-                .replace('\u00a0', ' ')
-                .replace("\u001a", "");
+        String xml = UserText.read(file, what, LARGEST_BYTES).replaceFirst("^(\\s*+)<\\?xml\\s[^>\\n]*+>", "$1");
         Builder builder = new Builder();
         try {
             SAXParserFactory factory = SAXParserFactory.newDefaultInstance();
@@ -52,7 +49,8 @@ final class XmlElement {
         } catch (SAXParseException e) {
             String problem = String.valueOf(e.getMessage()).contains("disallow-doctype-decl")
                     ? "a DOCTYPE is not accepted. Remove it."
-                    : "this is not well-formed XML. " + Printable.of(String.valueOf(e.getMessage()));
+                    : "this is not well-formed XML. %s Correct it, or copy the file again if it was cut short."
+                            .formatted(Printable.of(String.valueOf(e.getMessage())));
             throw new FabtallyException("%s, line %d: %s".formatted(file, Math.max(1, e.getLineNumber()), problem), e);
         } catch (SAXException | ParserConfigurationException | IOException e) {
             throw new IllegalStateException("the JDK's XML parser failed", e);

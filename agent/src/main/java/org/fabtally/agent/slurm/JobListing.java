@@ -14,6 +14,7 @@ import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.Times;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.FabtallyException;
+import org.fabtally.model.text.UserText;
 
 /** Reads what sacct and squeue print: in columns or with any separator, with a header or without. */
 public final class JobListing {
@@ -22,6 +23,12 @@ public final class JobListing {
     private static final int LONGEST_LINE = 100_000;
     private static final String ADVICE = "Use the output of: sacct -P -o JobID,NodeList,Start,End";
     private static final Pattern ID = Pattern.compile("\\d{1,10}(?:_\\[[^]]*]?|[_+]\\d{1,10})?(?:\\.\\w+)?\\+?");
+    private static final Pattern GROUPED_DIGITS = Pattern.compile("\\d{1,3}(?:[,. ']\\d{3}){1,3}");
+
+    /** What is left of a time when the text ends within it. Each would pass for an earlier one. */
+    private static final Pattern CUT_TIME =
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\d(?:[T ]\\d{0,2}|T\\d\\d:\\d\\d)?|\\d{9}");
+
     private static final Pattern ID_HEADING = Pattern.compile("(?i)job[ _]?id");
     private static final Pattern DASHES = Pattern.compile(" *-[- ]*");
     private static final Pattern ELAPSED = Pattern.compile("(?:(\\d{1,4})-)?(?:(\\d{1,4}):)?(\\d{1,4}):(\\d\\d)");
@@ -44,9 +51,10 @@ public final class JobListing {
         this.zone = zone;
         this.nowMs = nowMs;
         List<String> lines = text.lines().toList();
-        if (lines.stream().anyMatch(line -> line.length() > LONGEST_LINE)) {
-            throw new FabtallyException("%s has a line past the limit of %,d characters. %s"
-                    .formatted(capitalized(origin), LONGEST_LINE, ADVICE));
+        for (lineNumber = 1; lineNumber <= lines.size(); lineNumber++) {
+            if (lines.get(lineNumber - 1).length() > LONGEST_LINE) {
+                throw refusal("it is longer than the limit of %,d characters.".formatted(LONGEST_LINE));
+            }
         }
         int header = 0;
         while (header < lines.size() && !isHeader(lines.get(header))) {
@@ -99,7 +107,11 @@ public final class JobListing {
             List<String> cells = splitter.split(lines.get(lineNumber - 1));
             Map<Field, String> row = new EnumMap<>(Field.class);
             columns.forEach((field, column) -> row.put(field, column < cells.size() ? cells.get(column) : ""));
-            if (!looksLikeId(row.getOrDefault(Field.ID, ""))) {
+            String id = row.getOrDefault(Field.ID, "");
+            if (!looksLikeId(id)) {
+                if (UserText.isRounded(id) || GROUPED_DIGITS.matcher(id).matches()) {
+                    throw refusal("a spreadsheet has made %s of a job id.".formatted(Spelling.quote(id)));
+                }
                 continue;
             }
             if (cells.size() < headings.size() && !isWaiting(row)) {
@@ -164,13 +176,17 @@ public final class JobListing {
     }
 
     private OptionalLong time(String text) {
+        if (CUT_TIME.matcher(text).matches()) {
+            throw refusal("the time %s is cut short.".formatted(Spelling.quote(text)));
+        }
         try {
             return isNothing(text)
                     ? OptionalLong.empty()
                     : OptionalLong.of(Times.parse("", text, Times.Day.START, zone, nowMs));
         } catch (UsageException e) {
-            throw refusal("%s is not a time like 2026-03-01T14:00:00. Unset SLURM_TIME_FORMAT."
-                    .formatted(Spelling.quote(text)));
+            throw refusal(
+                    "%s is not a time like 2026-03-01T14:00:00. Unset SLURM_TIME_FORMAT, and do not save the listing from a spreadsheet."
+                            .formatted(Spelling.quote(text)));
         }
     }
 
@@ -193,9 +209,5 @@ public final class JobListing {
 
     private FabtallyException refusal(String cause) {
         return new FabtallyException("Cannot read line %d of %s: %s %s".formatted(lineNumber, origin, cause, ADVICE));
-    }
-
-    private static String capitalized(String text) {
-        return text.substring(0, 1).toUpperCase(Locale.ROOT) + text.substring(1);
     }
 }

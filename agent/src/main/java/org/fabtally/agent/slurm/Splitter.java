@@ -64,9 +64,9 @@ interface Splitter {
     private static Splitter at(String separator) {
         return line -> {
             List<String> fields = new ArrayList<>();
+            String ended = line + separator;
             for (int start = 0; start <= line.length(); ) {
-                int closing =
-                        line.startsWith("\"", start) ? (line + separator).indexOf("\"" + separator, start + 1) : -1;
+                int closing = line.startsWith("\"", start) ? ended.indexOf("\"" + separator, start + 1) : -1;
                 int end = closing >= 0 ? closing + 1 : next(line, separator, start);
                 fields.add((closing >= 0 ? line.substring(start + 1, closing) : line.substring(start, end)).strip());
                 start = end + separator.length();

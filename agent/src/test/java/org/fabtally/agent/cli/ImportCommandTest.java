@@ -41,6 +41,16 @@ class ImportCommandTest {
     }
 
     @Test
+    void theFreeFloorStopsAnImport() throws IOException {
+        Path file = Files.writeString(folder.resolve("in.csv"), RandomHistory.file(ROWS));
+        Path settings = Files.writeString(folder.resolve("settings"), "storage.free_floor = '1000PB'");
+
+        assertThat(ask("import", file.toString(), "--config=" + settings).err())
+                .contains("storage.free_floor", "Nothing is loaded");
+        assertThat(folder.resolve("new")).doesNotExist();
+    }
+
+    @Test
     void aHistoryIsNeverImportedOverAnother() throws IOException {
         assertThat(load(RandomHistory.file(ROWS)).text()).contains("of 20 ports in 300 sweeps");
         String before = ask("export").text();

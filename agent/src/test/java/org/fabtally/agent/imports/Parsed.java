@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.fabtally.model.Counter;
@@ -12,10 +14,11 @@ import org.fabtally.model.Port;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.Topology;
 import org.fabtally.model.history.Recording;
+import org.fabtally.model.text.UserText;
 
 /** All that the parser made of a file, with a line of text for each reading. */
-final class Parsed {
-    final List<String> readings = new ArrayList<>();
+public final class Parsed {
+    public final List<String> readings = new ArrayList<>();
     final List<String> warnings = new ArrayList<>();
     final List<Recording> recordings = new ArrayList<>();
     Topology topology = Topology.EMPTY;
@@ -26,6 +29,17 @@ final class Parsed {
 
     static Parsed of(byte[] file) {
         return of(new ByteArrayInputStream(file), ImportSettings.NONE);
+    }
+
+    /** With the messages that the command gives. */
+    public static Parsed of(Path file) {
+        Parsed parsed = new Parsed();
+        try (InputStream in = Files.newInputStream(file)) {
+            Import.parse(in, file.toString(), ImportSettings.NONE, parsed.warnings::add, parsed::add);
+        } catch (IOException e) {
+            throw UserText.cannotRead(file, "the history", e);
+        }
+        return parsed;
     }
 
     static Parsed of(InputStream in, ImportSettings settings) {

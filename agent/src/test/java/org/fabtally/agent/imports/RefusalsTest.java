@@ -27,7 +27,7 @@ class RefusalsTest {
                 arguments("", "it is empty", "export"),
                 arguments("hello\nworld\n", "no header in rows 1 to 2", "time,guid,port"),
                 arguments("PAR1....", "Parquet", "--format csv"),
-                arguments("PK\3\4....", "spreadsheet", "Save the sheet as CSV"),
+                arguments("PK\3\4....", "spreadsheet", "a sheet as CSV"),
                 arguments("{\"time\":1}\n", "JSON", "--format csv"),
                 arguments(HEADER, "no readings", "Export a range"),
                 arguments("guid,port,symbol_error\n", "row 1", "no column time"),

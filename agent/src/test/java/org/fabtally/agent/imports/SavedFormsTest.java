@@ -149,6 +149,18 @@ class SavedFormsTest {
     }
 
     @Test
+    void digitsThatMayBeLostAreWarnedOf() {
+        String start = "time,guid,port,rcv_err\n1774101900,0x1,1,";
+
+        assertThat(Parsed.of(start + "12").warnings).singleElement().asString().contains("Row 2", "cut short");
+        assertThat(Parsed.of(start + "1234567890123450\n").warnings)
+                .singleElement()
+                .asString()
+                .contains("rounded");
+        assertThat(Parsed.of(start + "1234567890123456\n").warnings).isEmpty();
+    }
+
+    @Test
     void plainDigitsAgreeWithTheLibraryAndNoticeAnyOtherByte() throws IOException {
         Random random = new Random(3);
         long[] values = random.longs(20_000)

@@ -108,34 +108,26 @@ public final class Blueprints {
         PortListFormat portList = new PortListFormat(draft);
         text.lines().forEachOrdered(raw -> {
             draft.nextLine();
-            if (raw.length() <= LINE_CHARS_MAX) {
-                String line = withPlainPunctuation(withoutTerminalCodes(raw));
-                if (!portList.read(line)) {
-                    records.read(line);
-                }
+            // The start of a longer line still shows whether it is a record.
+            String line = asPrinted(raw.substring(0, Math.min(raw.length(), LINE_CHARS_MAX)));
+            if ((portList.read(line) || records.read(line)) && raw.length() > LINE_CHARS_MAX) {
+                throw draft.refuse("it is longer than the limit of %,d characters".formatted(LINE_CHARS_MAX));
             }
         });
         return draft.finish();
     }
 
     private static String withoutTerminalCodes(String line) {
-        return TERMINAL_CODES
-                .matcher(line)
-                .replaceAll("")
-                .replace('\u00A0', ' ')
-                .strip();
+        return TERMINAL_CODES.matcher(line).replaceAll("").strip();
     }
 
-    /** Undoes what a mail program does to pasted text. A line that still has a plain quote was left alone by it. */
-    private static String withPlainPunctuation(String line) {
-        if (line.indexOf('"') >= 0 || line.indexOf('\'') >= 0) {
-            return line;
+    /** A line that still has a plain quote was left alone by whatever mail program it went through. */
+    private static String asPrinted(String raw) {
+        String line = withoutTerminalCodes(raw);
+        if (line.indexOf('"') < 0 && line.indexOf('\'') < 0) {
+            line = line.replace('‘', '\'').replace('’', '\'').replace('–', '-');
         }
-        return line.replace('‘', '\'')
-                .replace('’', '\'')
-                .replace('“', '"')
-                .replace('”', '"')
-                .replace('–', '-');
+        return UserText.asTyped(line);
     }
 
     /** By content, because a file's name often lies. */

@@ -162,6 +162,10 @@ final class Draft {
                         .orElseThrow(() -> refuse(speed + " is not a link speed from SDR to XDR")));
     }
 
+    FabtallyException damaged(String text) {
+        return refuse("'%s' is cut short or damaged".formatted(Printable.of(text)));
+    }
+
     FabtallyException refuse(String reason) {
         return refuse(line, reason);
     }

@@ -5,7 +5,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fabtally.emulator.blueprint.NodePlan.Product;
 import org.fabtally.model.NodeType;
-import org.fabtally.model.text.Printable;
 
 /**
  * What {@code ibnetdiscover -p} prints: a line for each port. It gives port GUIDs only, so each port of an adapter
@@ -15,6 +14,7 @@ final class PortListFormat {
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
     private static final String END = "(CA|SW|RT)\\s*(\\d{1,6})\\s+(\\d{1,5})\\s+0x(\\p{XDigit}{1,16})";
     private static final Pattern START = Pattern.compile(END + "(.*)", FLAGS);
+    private static final Pattern MEANT_AS_PORT = Pattern.compile("(CA|SW|RT)\\s*\\d+\\s+\\d+\\s+\\d");
     private static final String RATE = "\\s+(\\d{1,2}|\\?+)x?\\s*(\\w+|\\?+)";
     private static final Pattern LINKED =
             Pattern.compile(RATE + "\\s*-\\s*" + END + "\\s*\\(\\s*'(.*?)'\\s*-\\s*'(.*)'\\s*\\).*", FLAGS);
@@ -33,6 +33,9 @@ final class PortListFormat {
     boolean read(String line) {
         Matcher start = START.matcher(line);
         if (!start.matches()) {
+            if (MEANT_AS_PORT.matcher(line).lookingAt()) {
+                throw draft.damaged(line);
+            }
             return false;
         }
         Matcher rest = LINKED.matcher(start.group(5));
@@ -45,7 +48,7 @@ final class PortListFormat {
         } else if (rest.usePattern(UNLINKED).matches()) {
             draft.describe(end(start, 1, rest.group(1)).node(), RecordFormat.typeOf(start.group(1)));
         } else {
-            throw draft.refuse("'%s' is cut short or damaged".formatted(Printable.of(line)));
+            throw draft.damaged(line);
         }
         return true;
     }

@@ -9,7 +9,6 @@ import org.fabtally.emulator.blueprint.NodePlan.Product;
 import org.fabtally.model.LinkRate;
 import org.fabtally.model.NodeType;
 import org.fabtally.model.Speed;
-import org.fabtally.model.text.Printable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +19,12 @@ final class RecordFormat {
     private static final String HEX = "(?:0x)?(\\p{XDigit}{1,16})";
     private static final String PORT = "\\[\\s*(\\d{1,5})\\s*](?:\\s*\\[ext\\s*\\d+])?(?:\\s*\\(" + HEX + "\\))?";
     private static final Pattern INITIATED = pattern("Initiated from node\\s*" + HEX + "\\s*port\\s*" + HEX);
-    private static final Pattern SETTING =
-            pattern("(vendid|devid|sysimgguid|switchguid|caguid|rtguid)\\s*=\\s*" + HEX + "(?:\\(" + HEX + "\\))?.*");
+    private static final Pattern SETTING = pattern("(vendid|devid|sysimgguid|switchguid|caguid|rtguid)\\s*=\\s*" + HEX
+            + "(?:\\(" + HEX + "\\))?(?![.,]?\\w).*");
     private static final Pattern NODE = pattern("(Switch|Ca|Hca|Rt)\\s*(\\d{1,5})\\s*\"([^\"]+)\"(.*)");
     private static final Pattern CABLE = pattern(PORT + "\\s*\"([^\"]+)\"\\s*" + PORT + "(.*)");
-    private static final Pattern MEANT_AS_RECORD = pattern("\\[\\d+]\\s*[\"(\\[].*|(Switch|Ca|Hca|Rt)\\s*\\d+\\s*\".*");
+    private static final Pattern MEANT_AS_RECORD =
+            pattern("(switch|ca|rt)guid\\s*=.*|\\[\\d+]\\s*[\"(\\[].*|(Switch|Ca|Hca|Rt)\\s*\\d+\\s*\".*");
     private static final Pattern ID_WITH_GUID = pattern("([SHR])-(\\p{XDigit}{16})");
     private static final Pattern LID = pattern("lid\\s*(\\d{1,6})(?:\\s*lmc\\s*(\\d))?");
     private static final Pattern RATE = pattern("(?<![\\w.])(\\d{1,2})x\\s?(\\w*DR\\w*|\\?+)");
@@ -49,7 +49,8 @@ final class RecordFormat {
         this.draft = draft;
     }
 
-    void read(String line) {
+    /** Returns whether the line was of this format. */
+    boolean read(String line) {
         Matcher match = CABLE.matcher(line);
         if (match.matches()) {
             readCable(match);
@@ -65,8 +66,11 @@ final class RecordFormat {
         } else if (match.usePattern(INITIATED).reset().find()) {
             draft.initiatedFrom(hex(match.group(1)), hex(match.group(2)));
         } else if (MEANT_AS_RECORD.matcher(line).matches()) {
-            throw draft.refuse("'%s' is cut short or damaged".formatted(Printable.of(line)));
+            throw draft.damaged(line);
+        } else {
+            return false;
         }
+        return true;
     }
 
     private void readNode(Matcher match) {

@@ -5,13 +5,13 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Looks at eight bytes of text at once. The first byte is the word's lowest. */
-final class Words {
+final class EightBytes {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
     private static final long TOP_BITS = 0x8080808080808080L;
     private static final long[] POWERS_OF_TEN = {1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
 
-    private Words() {}
+    private EightBytes() {}
 
     static long at(byte[] bytes, int index) {
         return (long) WORD.get(bytes, index);
