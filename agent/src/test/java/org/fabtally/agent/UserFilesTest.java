@@ -67,6 +67,11 @@ class UserFilesTest {
                         text("CR LF", ALL, text -> text.replace("\n", "\r\n")),
                         text("CR", ALL, text -> text.replace("\n", "\r")),
                         text("CR CR LF", ALL, text -> text.replace("\n", "\r\r\n")),
+                        text("a console log", but(HISTORY), text -> text.replace("\n", "\r\0\n")),
+                        text(
+                                "colours",
+                                but(HISTORY),
+                                text -> lines(text, line -> "\033[01;31m" + line + "\033[m\033[K")),
                         text("no last line end", ALL, String::strip),
                         text("DOS's end mark", ALL, text -> text + "\u001a"),
                         text("blank lines", ALL, text -> "\n" + text.replace("\n", "\n \n\n")),
@@ -125,6 +130,7 @@ class UserFilesTest {
                 arguments(M_KEYS, GUID, "7,83965E+14", 1, "rounded"),
                 arguments(M_KEYS, "0xfedcba9876543210", "1.83648E+19", 2, "hexadecimal digits"),
                 arguments(CABLES, GUID, "7.83965E+14", 2, "rounded"),
+                arguments(CABLES, GUID, "7.83965E14", 2, "rounded"),
                 arguments(CABLES, ",7,", ",7-Jan,", 2, "Give the number"),
                 arguments(HISTORY, GUID, "7.83965E+14", 2, "spreadsheet"),
                 arguments(HISTORY, "1234567890123456", "1.23457E+15", 3, "rounded"),
@@ -181,6 +187,7 @@ class UserFilesTest {
         refused(file, Files.write(path, Arrays.copyOf(clean, clean.length + 100)), "zero byte");
         refused(file, Files.writeString(path, "PK\3\4\24\0"), "spreadsheet");
         refused(file, Files.writeString(path, "{\\rtf1\\ansi\n" + file.clean()), "plain text");
+        refused(file, Files.write(path, new byte[] {0x30, (byte) 0x82, 1, 0}), "PEM");
         refused(file, Files.writeString(path, "BZh91AY&SY"), "Unpack");
     }
 
@@ -197,6 +204,14 @@ class UserFilesTest {
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "OPENSM_CONF")
     void aHugeLineIsRefusedAndNotRepeated(UserFile file) throws Exception {
         refused(file, Files.writeString(path, "1 ".repeat(400_000)), "");
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"PORT_LIST", "IBSIM_NET", "OPAREPORT"})
+    void aFileWithNoEndIsRefusedAtTheLimit(UserFile file) {
+        refused(file, Path.of("/dev/zero"), "the limit of");
     }
 
     @ParameterizedTest

@@ -3,6 +3,7 @@ package org.fabtally.agent.cli;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
+import org.fabtally.agent.settings.Mistakes;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
 import org.fabtally.agent.settings.Site;
@@ -55,7 +56,7 @@ public final class DirectoryOptions {
     /** For the commands that act on every setting, and so should say which variables they pass over. */
     Settings settingsWithWarnings(Terminal terminal, Map<Setting, String> moreFlags) {
         Settings settings = settings(terminal, moreFlags);
-        settings.misspeltVariables().forEach(slip -> terminal.say("fabtally: " + slip));
+        Mistakes.misspeltVariables(settings.site()).forEach(slip -> terminal.say("fabtally: " + slip));
         return settings;
     }
 

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.fabtally.agent.settings.Mistakes;
 import org.fabtally.agent.settings.Setting;
-import org.fabtally.agent.settings.Settings;
 import org.fabtally.agent.text.UsageException;
 import picocli.CommandLine.Option;
 
@@ -27,7 +27,7 @@ final class SetOptions {
             }
             String key = parts[0].strip();
             Setting setting =
-                    Setting.withKey(key).orElseThrow(() -> new UsageException("--set: " + Settings.unknown(key)));
+                    Setting.withKey(key).orElseThrow(() -> new UsageException("--set: " + Mistakes.unknownKey(key)));
             if (setting.isSecret()) {
                 throw new UsageException(
                         "Every user of this host can read a command line. Give %s in the settings file or as %s."

@@ -14,7 +14,7 @@ final class WholeNumbers {
     private static final Pattern ZERO_FRACTION = Pattern.compile("\\+?(\\d+)([.,])0+");
     private static final Pattern FRACTION = Pattern.compile("\\+?\\d[\\d,. ']*[.,]\\d+");
     private static final Pattern NEGATIVE = Pattern.compile("-\\d[\\d,. ']*");
-    private static final Pattern ALL_DIGITS_AND_EXPONENT = Pattern.compile("\\d[.,]\\d+[eE]\\+?\\d\\d?");
+    private static final Pattern ALL_DIGITS_AND_EXPONENT = Pattern.compile("\\d(?:[.,]\\d+)?[eE]\\+?\\d\\d?");
     private static final BigDecimal EXACT_IN_A_DOUBLE_BELOW = BigDecimal.valueOf(1L << 53);
     private static final int CHARS_MAX = 64;
 

@@ -3,18 +3,14 @@ package org.fabtally.agent.settings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.fabtally.agent.text.Durations;
-import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.FabtallyException;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +26,6 @@ public final class Settings {
         ENVIRONMENT,
         FLAG
     }
-
-    private static final String PREFIX = "FABTALLY_";
 
     private final Site site;
     private final Map<Setting, String> texts = new EnumMap<>(Setting.class);
@@ -67,13 +61,13 @@ public final class Settings {
         Settings settings = new Settings(site);
         flags.forEach((setting, text) -> {
             if (!settings.take(setting, text, Origin.FLAG)) {
-                throw new UsageException(refusal(setting.key(), setting, text));
+                throw new UsageException(Mistakes.badValue(setting.key(), setting, text));
             }
         });
         for (Setting setting : Setting.values()) {
             Optional<String> text = Site.variable(site.environment(), setting.variable());
             if (text.isPresent() && !settings.take(setting, text.get(), Origin.ENVIRONMENT)) {
-                throw new FabtallyException(refusal(setting.variable(), setting, text.get()));
+                throw new FabtallyException(Mistakes.badValue(setting.variable(), setting, text.get()));
             }
         }
         return settings;
@@ -102,43 +96,6 @@ public final class Settings {
             mixed.origins.put(setting, giver.origin(setting));
         }
         return mixed;
-    }
-
-    /** The message for a key that is not in the table. */
-    public static String unknown(String key) {
-        List<String> keys = Arrays.stream(Setting.values()).map(Setting::key).toList();
-        // The commonest slip in TOML: a key written below the wrong [table].
-        String elsewhere = keys.stream()
-                .filter(known -> lastPart(known).equals(lastPart(key)))
-                .map(known -> known.contains(".")
-                        ? "It belongs under [" + known.substring(0, known.indexOf('.')) + "], as '" + known + "'."
-                        : "'" + known + "' belongs above the first [table].")
-                .collect(Collectors.joining(" "));
-        return "there is no setting %s. %s"
-                .formatted(
-                        Spelling.quote(key),
-                        elsewhere.isEmpty()
-                                ? Spelling.advice(key, keys, "'fabtally config show' lists them all.")
-                                : elsewhere);
-    }
-
-    /** A sentence for each variable that looks like a slip for a setting's. Its value, perhaps a key, is left out. */
-    public List<String> misspeltVariables() {
-        List<String> known = new ArrayList<>(List.of("FABRIC", "CONFIG", "SERVER", "JAVA_OPTS"));
-        for (Setting setting : Setting.values()) {
-            known.add(setting.variable().substring(PREFIX.length()));
-        }
-        List<String> slips = new ArrayList<>();
-        for (String name : new TreeSet<>(site.environment().keySet())) {
-            String rest = name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : "";
-            if (!rest.isEmpty() && !known.contains(rest)) {
-                Spelling.nearest(rest, known).stream()
-                        .limit(1)
-                        .forEach(meant -> slips.add("The variable %s is ignored. Did you mean %s?"
-                                .formatted(Spelling.quote(name), PREFIX + meant)));
-            }
-        }
-        return slips;
     }
 
     /** The key, its value and who gave that, for a message about settings that contradict each other. */
@@ -256,10 +213,10 @@ public final class Settings {
                 return;
             }
             Setting setting = Setting.withKey(key)
-                    .orElseThrow(() -> new FabtallyException(file.placeOf(key) + ": " + unknown(key)));
+                    .orElseThrow(() -> new FabtallyException(file.placeOf(key) + ": " + Mistakes.unknownKey(key)));
             boolean leftUnset = text.isEmpty() && setting.byDefault().isEmpty();
             if (!leftUnset && !take(setting, text, Origin.FILE)) {
-                throw new FabtallyException(file.placeOf(key) + ": " + refusal(key, setting, text));
+                throw new FabtallyException(file.placeOf(key) + ": " + Mistakes.badValue(key, setting, text));
             }
         });
     }
@@ -270,7 +227,7 @@ public final class Settings {
         adoption.values().forEach((setting, value) -> {
             if (!take(setting, value.text(), Origin.ADOPTED)) {
                 throw new FabtallyException(
-                        adoption.placeOf(setting) + ": " + refusal(setting.key(), setting, value.text()));
+                        adoption.placeOf(setting) + ": " + Mistakes.badValue(setting.key(), setting, value.text()));
             }
         });
     }
@@ -285,20 +242,5 @@ public final class Settings {
             origins.put(setting, origin);
         }
         return true;
-    }
-
-    private static String refusal(String name, Setting setting, String text) {
-        Kind kind = setting.kind();
-        return "%s cannot be %s. It must be %s. %s"
-                .formatted(
-                        name,
-                        setting.isSecret() ? "what was given" : Spelling.quote(text),
-                        kind.expected(),
-                        Spelling.advice(text, kind.words(), ""))
-                .strip();
-    }
-
-    private static String lastPart(String key) {
-        return key.substring(key.lastIndexOf('.') + 1);
     }
 }

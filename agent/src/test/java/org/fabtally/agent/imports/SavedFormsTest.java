@@ -75,7 +75,9 @@ class SavedFormsTest {
                 text("short GUIDs", CLEAN.replace("0x00000000000000a1", "0XA1")),
                 text("thousands", CLEAN.replace("1234567", "\"1,234,567\"").replace("2234567", "2\u00a0234\u00a0567")),
                 text("German thousands", CLEAN.replace(',', ';').replace("234567", ".234.567,00")),
-                text("an exponent after every digit", CLEAN.replace("1234567", "1.234567E+06")),
+                text(
+                        "an exponent after every digit",
+                        CLEAN.replace("1234567", "1.234567E+06").replace(",5,", ",5E+00,")),
                 text("floating point", CLEAN.replace(",5,", ",5.0,").replace(",7,", ",7.0,")),
                 arguments("UTF-16LE", ("\uFEFF" + CLEAN.replace(',', '\t')).getBytes(UTF_16LE)),
                 arguments("UTF-16BE with no mark", CLEAN.getBytes(UTF_16BE)),

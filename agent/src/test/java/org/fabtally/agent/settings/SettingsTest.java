@@ -75,7 +75,7 @@ class SettingsTest {
                 "FABTALLY_REQUIRE_PEERS", "1",
                 "FABTALLY_REAL_FILES", "/opt",
                 "INTERVALL", "1s");
-        assertThat(load("", environment, Map.of()).misspeltVariables())
+        assertThat(Mistakes.misspeltVariables(load("", environment, Map.of()).site()))
                 .containsExactly("The variable 'FABTALLY_MKEY' is ignored. Did you mean FABTALLY_M_KEY?");
     }
 

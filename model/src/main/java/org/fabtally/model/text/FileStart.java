@@ -13,13 +13,22 @@ public final class FileStart {
     private static final String SAVE_AS_TEXT = "Save it as plain text, or a sheet as CSV.";
     private static final String UNPACK = "Unpack it first.";
     private static final Map<String, String> NOT_TEXT = Map.of(
-            "PK\3\4", "it is a spreadsheet, a document or a zip archive. " + SAVE_AS_TEXT,
-            "\u00d0\u00cf\u0011\u00e0", "it is a spreadsheet or a document. " + SAVE_AS_TEXT,
-            "{\\rtf", "it is rich text. " + SAVE_AS_TEXT,
-            "\u001f\u008b", "it is compressed with gzip. " + UNPACK,
-            "\u00fd7zXZ", "it is compressed with xz. " + UNPACK,
-            "(\u00b5/\u00fd", "it is compressed with zstd. " + UNPACK,
-            "BZh91AY", "it is compressed with bzip2. " + UNPACK);
+            "PK\3\4",
+            "it is a spreadsheet, a document or a zip archive. " + SAVE_AS_TEXT,
+            "\u00d0\u00cf\u0011\u00e0",
+            "it is a spreadsheet or a document. " + SAVE_AS_TEXT,
+            "{\\rtf",
+            "it is rich text. " + SAVE_AS_TEXT,
+            "\u001f\u008b",
+            "it is compressed with gzip. " + UNPACK,
+            "\u00fd7zXZ",
+            "it is compressed with xz. " + UNPACK,
+            "(\u00b5/\u00fd",
+            "it is compressed with zstd. " + UNPACK,
+            "0\u0082",
+            "it is a certificate or key in binary form. Convert it to PEM with openssl.",
+            "BZh91AY",
+            "it is compressed with bzip2. " + UNPACK);
 
     private final String start;
 

@@ -24,15 +24,16 @@ public final class UserText {
             "holds a zero byte, so the file is damaged or is not text. Check the path, or copy the file again.";
 
     private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
-    private static final Pattern EXPONENT = Pattern.compile("[-+]?\\d++(?:[.,]\\d*+)?[eE][-+]\\d++");
+    private static final Pattern EXPONENT = Pattern.compile("[-+]?\\d++(?:[.,]\\d*+[eE][-+]?|[eE][-+])\\d++");
     private static final Pattern SEPARATOR_HINT = Pattern.compile("\\A\"?sep=.\"?[,;\\t]*+$", Pattern.MULTILINE);
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*+[mK]");
     private static final Pattern ONE_QUOTED_CELL = Pattern.compile("\"(?:[^\"]++|\"\")*+\"");
     private static final Pattern CURLY_QUOTE_FIRST = Pattern.compile("[^\"'“”„]*+[“”„]");
 
     private UserText() {}
 
     /**
-     * Returns the text with {@code \n} line ends and {@link #visible} characters. Lines keep their numbers.
+     * Returns the text with {@code \n} line ends and {@link #visible} characters, and without a terminal's colours. Lines keep their numbers.
      *
      * @param what how messages call the file, such as "the node-name map"
      */
@@ -58,6 +59,8 @@ public final class UserText {
         String text = start.wideCharset()
                 .map(charset -> new String(bytes, charset))
                 .orElseGet(() -> decode(bytes, 0, bytes.length))
+                // Telnet and serial consoles send a zero byte after a bare CR.
+                .replace("\r\0", "\r")
                 .replace("\r\n", "\n")
                 .replace('\r', '\n');
         int zero = text.indexOf('\0');
@@ -65,7 +68,9 @@ public final class UserText {
             long line = 1 + text.chars().limit(zero).filter(c -> c == '\n').count();
             throw refusal(what, "line %d %s".formatted(line, ZERO_BYTE));
         }
-        return SEPARATOR_HINT.matcher(visible(text)).replaceFirst("");
+        return SEPARATOR_HINT
+                .matcher(visible(COLOUR.matcher(text).replaceAll("")))
+                .replaceFirst("");
     }
 
     /** UTF-8, or Windows-1252 for each line that is not: a file that two people edited can have both. */
