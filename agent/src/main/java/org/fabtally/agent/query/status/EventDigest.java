@@ -23,6 +23,8 @@ record EventDigest(
         Predicate<Event> wanted,
         long stepMs,
         int limit) {
+    static final int HIGHEST_LIMIT = 100_000;
+
     private static final long FIRST_SLICE_MS = 60_000;
     private static final int SLICE_GROWTH = 2;
 

@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What happened, oldest first. */
 public final class EventsQuery implements Query {
-    private static final int HIGHEST_LIMIT = 100_000;
 
     @Override
     public Set<String> parameters() {
@@ -47,7 +46,7 @@ public final class EventsQuery implements Query {
                 range,
                 wanted,
                 request.parameters().get("step").isPresent() ? Math.max(1, request.stepMs()) : 0,
-                (int) request.number("limit", 0, 1, HIGHEST_LIMIT));
+                (int) request.number("limit", 0, 1, EventDigest.HIGHEST_LIMIT));
         if (format == Format.TABLE) {
             table(request, answer, range, digest);
         } else {
