@@ -324,8 +324,8 @@ class AnalysisTest {
     void everyCommandInTheManualsTableOfQueriesAnswersInEveryFormat() throws IOException {
         send(CN1, DOWN_1, 90);
         fabric.add(CN1, SYMBOL_ERROR, 500).sweep().stop();
-        String manual = Files.readString(Path.of(System.getProperty("fabtally.checkout"), "docs/analysis.md"));
-        String table = manual.substring(manual.indexOf("## Omni-Path's queries"));
+        String manual = Files.readString(Path.of(System.getProperty("fabtally.checkout"), "docs/from-opafm.md"));
+        String table = manual.substring(manual.indexOf("## Queries"));
         List<String> commands = Pattern.compile("`fabtally ([^`]+)`")
                 .matcher(table)
                 .results()

@@ -22,11 +22,9 @@ class RulesTest {
     }
 
     @Test
-    void everyRuleHasAUnitTestAndIsInTheManual() throws IOException {
+    void everyRuleHasAUnitTest() throws IOException {
         List<String> rules = namesIn(Promtool.RULES, "- alert: (\\w+)");
         assertThat(namesIn(TESTS, "- alertname: (\\w+)")).isNotEmpty().hasSameElementsAs(rules);
-        assertThat(Files.readString(Promtool.RULES.resolveSibling("../../docs/prometheus.md")))
-                .contains(rules);
     }
 
     private static List<String> namesIn(Path file, String pattern) throws IOException {

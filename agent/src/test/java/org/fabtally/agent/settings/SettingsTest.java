@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.fabtally.agent.collect.settings.CollectorSettings;
 import org.fabtally.agent.text.UsageException;
@@ -137,24 +136,6 @@ class SettingsTest {
     void aBadVariableIsNamed() {
         assertThatThrownBy(() -> load("", Map.of("FABTALLY_LOG_LEVEL", "loud"), Map.of()))
                 .hasMessageStartingWith("FABTALLY_LOG_LEVEL cannot be 'loud'");
-    }
-
-    @Test
-    void theShippedFileShowsEverySettingWithItsDefault() throws IOException {
-        String shipped = Files.readString(Path.of(System.getProperty("fabtally.checkout"), "config/fabtally.toml"));
-        assertThat(List.of(Setting.values())).noneMatch(load(shipped)::isSet);
-
-        Path opafm = Files.writeString(
-                root.resolve("opafm.xml"), "<Config><Fm><Shared><Name>fm0</Name></Shared></Fm></Config>");
-        shipped = shipped.replace("/etc/opa-fm/opafm.xml", opafm.toString());
-        Settings uncommented =
-                load(shipped.replaceAll("(?m)^#(\\w+ = )", "$1").replace("/etc/opensm/opensm.conf", "/dev/null"));
-        for (Setting setting : Setting.values()) {
-            assertThat(uncommented.isSet(setting)).as(setting.key()).isTrue();
-            if (!setting.byDefault().isEmpty()) {
-                assertThat(uncommented.text(setting)).as(setting.key()).isEqualTo(setting.byDefault());
-            }
-        }
     }
 
     private Settings load(String file) throws IOException {

@@ -16,7 +16,7 @@ import org.fabtally.model.FabtallyException;
 import org.fabtally.model.PortKey;
 import org.fabtally.model.history.Shelf;
 
-/** A {@link DetailBook} as two records on a shelf, laid out in docs/details.md. */
+/** A {@link DetailBook} as two records on a shelf, laid out in docs/formats.md. */
 final class DetailFormat {
     private static final String TICKS = "details/ticks";
     private static final String PORTS = "details/ports";
