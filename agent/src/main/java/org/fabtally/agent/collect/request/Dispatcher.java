@@ -28,6 +28,9 @@ public final class Dispatcher implements MadReceiver {
     /** The SA may take seconds to put a large table together. */
     private static final long SA_TIMEOUT_NANOS_MIN = TimeUnit.SECONDS.toNanos(5);
 
+    /** That makes 40 s, after which the kernel gives up on a table anyway. */
+    private static final int SA_DOUBLINGS_MAX = 3;
+
     private static final int SA_WINDOW = 4;
     private static final long PACING_BURST_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final Lane[] LANES = Lane.values();
@@ -234,16 +237,14 @@ public final class Dispatcher implements MadReceiver {
     }
 
     private void send(Request request) {
-        long timeoutNanos =
-                request.lane == Lane.SA ? Math.max(SA_TIMEOUT_NANOS_MIN, limits.timeoutNanos()) : limits.timeoutNanos();
+        long timeoutNanos = request.lane == Lane.SA ? saTimeoutNanos(request) : limits.timeoutNanos();
         request.encode(mad, address);
         request.sent = true;
         request.sentNanos = nowNanos;
         request.managementClass = Mad.managementClass(mad, 0);
         request.lid = address.lid();
         // The device reports most timeouts itself, on a clock that starts later; ours is for those it never reports.
-        // Once an SA table has begun to arrive the device waits for all of it, so that gets much longer.
-        place(request, request.lane == Lane.SA ? 6 * timeoutNanos : timeoutNanos + timeoutNanos / 16);
+        place(request, timeoutNanos + timeoutNanos / 16);
         account(request.lane, 1);
         if (nanosPerMad > 0) {
             long creditFromNanos = nowNanos - PACING_BURST_NANOS;
@@ -251,6 +252,11 @@ public final class Dispatcher implements MadReceiver {
         }
         Mad.putTid(mad, request.tid);
         channel.send(address, mad, 0, request.length, (int) Math.max(1, TimeUnit.NANOSECONDS.toMillis(timeoutNanos)));
+    }
+
+    /** The kernel drops a table whose last segment comes after the timeout, so each try waits twice as long. */
+    private long saTimeoutNanos(Request request) {
+        return Math.max(limits.timeoutNanos(), SA_TIMEOUT_NANOS_MIN << Math.min(request.timeouts, SA_DOUBLINGS_MAX));
     }
 
     private void place(Request request, long forNanos) {
@@ -277,6 +283,7 @@ public final class Dispatcher implements MadReceiver {
     private void fail(Request request, Failure failure) {
         if (failure == Failure.TIMED_OUT) {
             counts.increment(Count.TIMEOUTS);
+            request.timeouts++;
         }
         retire(request);
         request.onFailure(failure);

@@ -23,6 +23,7 @@ public abstract class Request {
     int tid;
     int managementClass;
     int lid;
+    int timeouts;
     boolean sent;
     long sentNanos;
     long deadlineNanos;
