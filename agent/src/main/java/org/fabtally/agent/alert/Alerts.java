@@ -140,7 +140,8 @@ public final class Alerts implements AutoCloseable {
         }
     }
 
-    void tick() {
+    /** What {@link #start} does each second, for a caller in virtual time. */
+    public void tick() {
         AlertSettings now = settings;
         boolean announces = now.enabled() && isInCharge.getAsBoolean();
         if (announces && !announcing) {

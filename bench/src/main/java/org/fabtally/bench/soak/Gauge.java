@@ -55,12 +55,17 @@ final class Gauge {
         return new Sample(levels);
     }
 
+    /** Where the memory is, for finding what has grown between two samples. */
+    static void describeMemory(Path folder, String sample) throws IOException {
+        Files.writeString(folder.resolve("memory-" + sample + ".txt"), nativeSummary() + histogram());
+    }
+
     /** Live objects by class. Taking it collects the whole heap. */
-    static String histogram() {
+    private static String histogram() {
         return diagnose("gcClassHistogram");
     }
 
-    static String nativeSummary() {
+    private static String nativeSummary() {
         return diagnose("vmNativeMemory", "summary");
     }
 

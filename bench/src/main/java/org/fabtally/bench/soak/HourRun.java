@@ -64,12 +64,13 @@ public final class HourRun {
                 load(agent, receivers, samples, minutes);
                 boolean clean = agent.waitFor(2, TimeUnit.MINUTES) && agent.exitValue() == 0;
                 samples.judge(card);
-                count(card, "Visits by clients", visits, visits > 0, "some");
-                count(card, "Visits that failed", failures, failures == 0, "none");
-                count(card, "Alert messages taken", receivers.alerts.get(), receivers.alerts.get() > 0, "some");
-                count(card, "Remote writes taken", receivers.writes.get(), receivers.writes.get() > 0, "some");
-                count(card, "Deliveries refused", receivers.refusals.get(), receivers.refusals.get() > 0, "some");
-                count(card, "Unclean stops", clean ? 0 : 1, clean, "none");
+                Samples.count(card, "Visits by clients", visits, visits > 0, "some");
+                Samples.count(card, "Visits that failed", failures, failures == 0, "none");
+                Samples.count(card, "Alert messages taken", receivers.alerts.get(), receivers.alerts.get() > 0, "some");
+                Samples.count(card, "Remote writes taken", receivers.writes.get(), receivers.writes.get() > 0, "some");
+                Samples.count(
+                        card, "Deliveries refused", receivers.refusals.get(), receivers.refusals.get() > 0, "some");
+                Samples.count(card, "Unclean stops", clean ? 0 : 1, clean, "none");
             } finally {
                 agent.destroyForcibly();
             }
@@ -77,10 +78,6 @@ public final class HourRun {
         return card.print(figure(
                 "%,d sweeps' time of %,d ports, %d ms apart. The samples and the log are in %s.",
                 minutes * SWEEPS_A_SAMPLE, 6 * HOSTS, sweepMs, folder));
-    }
-
-    private static void count(Scorecard card, String what, long count, boolean met, String target) {
-        card.add(met, target, what, "", "", "", figure("%,d", count));
     }
 
     private void load(Process agent, Receivers receivers, Samples samples, int minutes)

@@ -15,6 +15,8 @@ enum Level {
     JOURNAL("Disk: journal, MiB", 1, 0.25),
     OTHER_FILES("Disk: other files, MiB", 0.1, 0),
     FILES("Files", 5, 0.1),
+    /** A query that reads the whole past would show here. */
+    QUERY_GARBAGE("Allocated by a day's queries, MiB", 1, 0.15),
     /** RocksDB starts it afresh at a set size, so it is held to a ceiling instead. */
     MANIFEST("Disk: RocksDB's manifest, MiB", 0, 0);
 

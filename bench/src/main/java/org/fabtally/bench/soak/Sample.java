@@ -22,9 +22,15 @@ record Sample(Map<Level, Double> levels) {
         return new Sample(levels);
     }
 
-    /** NaN where this process cannot tell. */
+    /** NaN if it was not measured. */
     double of(Level level) {
         return levels.getOrDefault(level, Double.NaN);
+    }
+
+    Sample with(Level level, double value) {
+        Map<Level, Double> more = new EnumMap<>(levels);
+        more.put(level, value);
+        return new Sample(more);
     }
 
     String line() {

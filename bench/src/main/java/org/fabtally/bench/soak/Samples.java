@@ -26,6 +26,10 @@ final class Samples {
         return new Scorecard("Level", "First third", "Second", "Last", "Highest");
     }
 
+    static void count(Scorecard card, String what, long count, boolean met, String target) {
+        card.add(met, target, what, "", "", "", figure("%,d", count));
+    }
+
     void add(Sample sample) throws IOException {
         all.add(sample);
         Files.writeString(file, all.size() + "," + sample.line() + "\n", StandardOpenOption.APPEND);
@@ -40,7 +44,6 @@ final class Samples {
     void judge(Scorecard card) {
         for (Level level : Level.values()) {
             if (Double.isNaN(highest(level))) {
-                card.addWithoutTarget(level.title, "not measured", "", "", "");
                 continue;
             }
             card.add(

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -42,8 +41,7 @@ public final class TroubledAgent {
         try (BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))) {
             for (String name = in.readLine(); name != null; name = in.readLine()) {
                 Sample sample = Gauge.read(data);
-                Files.writeString(
-                        data.resolveSibling("memory-" + name + ".txt"), Gauge.nativeSummary() + Gauge.histogram());
+                Gauge.describeMemory(data.resolveSibling(""), name);
                 System.out.println(sample.line());
             }
         } catch (IOException e) {
