@@ -1,5 +1,6 @@
 package org.fabtally.storage;
 
+import org.fabtally.storage.upkeep.Ages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -172,9 +173,9 @@ public final class BulkLoad implements AutoCloseable {
             layout.finish();
             committed = true;
             Contents.Present present = new Contents.Present(unstored.topology(), 0, List.of(), null, null);
-            List<Reach> tiers = Survey.reach(new Contents(checkpoint, index, List.of(), present, List.of()), settings);
+            Contents contents = new Contents(checkpoint, index, List.of(), present, List.of());
             long sizeBytes = Disk.sizeOf(layout.history());
-            return new Summary(sweeps, sizeBytes, tiers, warnings(sizeBytes));
+            return new Summary(sweeps, sizeBytes, Survey.reach(contents, settings), warnings(contents, sizeBytes));
         } catch (IOException e) {
             throw failure(layout, e);
         } finally {
@@ -182,11 +183,10 @@ public final class BulkLoad implements AutoCloseable {
         }
     }
 
-    private List<String> warnings(long sizeBytes) {
+    private List<String> warnings(Contents contents, long sizeBytes) {
         List<String> warnings = new ArrayList<>();
         for (Tier tier : Tier.ALL) {
-            Duration retention = settings.retention(tier);
-            long expiredMs = Math.min(checkpoint.lastSweepMs(), settings.clock().millis() - retention.toMillis());
+            long expiredMs = Ages.expiredUpToMs(contents, settings, tier);
             if (!index.spans(tier).isEmpty() && index.spans(tier).get(0).firstMs() < expiredMs) {
                 String rest = tier == Tier.HOUR ? "drops it" : "keeps it only in a coarser tier";
                 warnings.add(("History up to %s is older than the %s tier's retention. It is all stored now, but an"

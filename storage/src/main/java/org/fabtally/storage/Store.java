@@ -1,5 +1,7 @@
 package org.fabtally.storage;
 
+import org.fabtally.storage.files.Meter;
+import org.fabtally.storage.backup.Retiming;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -98,7 +100,7 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
         Archive archive = null;
         try {
             lock = Files.isDirectory(directory) ? DirectoryLock.forReading(directory) : null;
-            if (!layout.holdsHistory() || lock == null) {
+            if (lock == null || !layout.holdsHistory()) {
                 throw new FabtallyException("There is no history in " + directory + ". Record one with 'fabtally run',"
                         + " or name another directory with --data or --fabric.");
             }
@@ -199,12 +201,32 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
     }
 
     /** Copies all that is stored by now into an empty or new directory, while recording goes on. */
+    public void backup(Path to, Meter meter) {
+        Backup.fill(layout, to, copy -> Backup.copyFiles(holdings, copy, meter));
+    }
+
     public void backup(Path to) {
-        Backup.copy(holdings, layout, to, () -> closed);
+        backup(to, Meter.NONE);
+    }
+
+    /**
+     * Makes a backup in which the readings since the clock leapt ahead are moved back, so that they end now.
+     *
+     * @return a sentence that says what was moved
+     */
+    public String backupRetimed(Path to, long nowMs, Meter meter) {
+        if (writer != null) {
+            throw new FabtallyException("Stop the agent first: what it records meanwhile would be missing from the copy.");
+        }
+        return Retiming.copy(opened, this, layout, to, nowMs, meter);
+    }
+
+    public VerifyReport verify(Meter meter) {
+        return new Verifier(holdings, opened.journalDamage()).run(meter);
     }
 
     public VerifyReport verify() {
-        return new Verifier(holdings, opened.journalDamage()).run();
+        return verify(Meter.NONE);
     }
 
     /** Moves the journal into the archive, if the disk allows. Queries that are still running fail. */
@@ -218,10 +240,11 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
                 Archive archive = holdings.archive()) {
             if (writer != null) {
                 writer.close();
-            }
-            for (Logged logged : holdings.contents().journal()) {
-                logged.segment().close();
-            }
+} else {
+ for (Logged logged : holdings.contents().journal()) {
+ logged.segment().close();
+}
+}
         } catch (IOException e) {
             throw new FabtallyException("Cannot close " + layout.root() + ": " + Disk.reason(e) + ".", e);
         }

@@ -1,5 +1,6 @@
 package org.fabtally.storage;
 
+import java.util.Optional;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param diskCapBytes zero when no agent has opened the directory yet
  * @param tiers finest first
  * @param pausedBecause a sentence, while recording is paused
+ * @param clockTrouble sentences, while the newest readings are dated well ahead of the clock
  * @param journalSweeps the sweeps that are only in the journal: up to a window's worth, unless the store lags
  */
 public record StoreStatus(
@@ -24,6 +26,7 @@ public record StoreStatus(
         long freeBytes,
         List<Reach> tiers,
         @Nullable String pausedBecause,
+ @Nullable String clockTrouble,
         int journalSweeps,
         long journalBytes) {
 
@@ -34,6 +37,11 @@ public record StoreStatus(
      * @param sharedBytes of readings that lie so far apart that a coarser tier holds them, and counts their bytes
      */
     public record Reach(Tier tier, @Nullable TimeRange range, long bytes, long sharedBytes, Duration retention) {}
+
+    /** What an administrator has to see to. */
+    public Optional<String> trouble() {
+        return pausedBecause != null ? Optional.of("Recording is paused: " + pausedBecause) : Optional.ofNullable(clockTrouble);
+    }
 
     public boolean paused() {
         return pausedBecause != null;

@@ -1,5 +1,6 @@
 package org.fabtally.storage;
 
+import org.fabtally.storage.files.Meter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.fabtally.storage.Stores.SETTINGS;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Event;
@@ -126,6 +128,20 @@ class DirectoryTest {
     }
 
     @Test
+    void aBackupOrAVerifyThatIsStoppedLeavesNothingBehind() {
+        Meter leaves = (done, total) -> {
+            throw new CancellationException();
+        };
+        try (Store store = Store.open(root.resolve("live"), SETTINGS.withWindowSweeps(3))) {
+            Stores.record(store, fabric, truth, 7, 1000);
+            store.settle();
+            assertThatThrownBy(() -> store.backup(root.resolve("copy"), leaves)).isInstanceOf(CancellationException.class);
+            assertThatThrownBy(() -> store.verify(leaves)).isInstanceOf(CancellationException.class);
+        }
+        assertThat(root.resolve("copy")).doesNotExist();
+    }
+
+    @Test
     void aBackupNeverOverwritesOrNestsInside() throws IOException {
         Files.writeString(root.resolve("keep"), "mine");
         try (Store store = Store.open(root.resolve("live"), SETTINGS)) {
@@ -153,7 +169,7 @@ class DirectoryTest {
     @Test
     void anOldImportIsKeptWholeAndSaysWhatAnAgentWouldDrop() {
         StoreSettings settings =
-                SETTINGS.withRetention(Duration.ofDays(7), Duration.ofDays(100), Duration.ofDays(36_500));
+                SETTINGS.withRetention(Duration.ofSeconds(10), Duration.ofSeconds(20), Duration.ofMinutes(1));
         try (BulkLoad load = Store.load(root, settings)) {
             for (int i = 0; i < 50; i++) {
                 load.append(truth.add(fabric.next(1000)));

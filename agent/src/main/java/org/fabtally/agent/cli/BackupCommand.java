@@ -11,6 +11,7 @@ import picocli.CommandLine.Mixin;
         name = "backup",
         description = {
             "Copy the history to a directory that opens as it is.",
+"It reads the copy back, and exits with 1 if it finds damage.",
             "A running agent makes the copy itself and keeps recording, so its user must be able to write there.",
             BackupCommand.TO_RESTORE
         },
@@ -25,6 +26,9 @@ final class BackupCommand extends QueryCommand {
     @CommandLine.Parameters(paramLabel = "DIR", description = "An empty or new directory on this host.")
     String directory = "";
 
+    @CommandLine.Option(names = "--retime", description = "After a clock was set ahead: move the readings since then back, to end now. Stop the agent first.")
+    boolean retime;
+
     @Mixin
     FormatOption format = new FormatOption();
 
@@ -38,6 +42,7 @@ final class BackupCommand extends QueryCommand {
         parameters.add(
                 "directory",
                 directory.isEmpty() ? "" : Path.of(directory).toAbsolutePath().toString());
-        format.addTo(parameters);
+        parameters.add("retime", retime ? "true" : null);
+ format.addTo(parameters);
     }
 }

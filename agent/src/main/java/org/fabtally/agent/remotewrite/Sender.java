@@ -111,11 +111,12 @@ final class Sender {
 
     private Cursor startingPoint(Optional<Cursor> stored) {
         long nowMs = clockMs.getAsLong();
-        if (stored.isPresent()
+ long newestMs = history.extent().map(TimeRange::toMs).orElse(0L);
+ if (stored.isPresent()
                 && (settings.from().isEmpty() || stored.get().from().equals(settings.from()))) {
-            return new Cursor(stored.get().doneMs(), settings.from());
-        }
-        long newestMs = history.extent().map(TimeRange::toMs).orElse(0L);
+            // A history that has been retimed ends before its cursor.
+ return new Cursor(Math.min(stored.get().doneMs(), newestMs), settings.from());
+ }
         return new Cursor(
                 settings.fromMs(nowMs).map(fromMs -> Math.max(0, fromMs - 1)).orElse(newestMs), settings.from());
     }

@@ -113,8 +113,7 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
 
     /** Asking the store can wait for the disk, so it is done here and not when a client asks. */
     void checkStorage() {
-        storageTrouble = Optional.ofNullable(publishing.measureStorage().pausedBecause())
-                .map(reason -> "Recording is paused: " + reason);
+        storageTrouble = publishing.measureStorage().trouble();
     }
 
     @Override

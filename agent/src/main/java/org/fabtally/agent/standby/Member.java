@@ -26,6 +26,7 @@ import org.fabtally.storage.replica.Feed;
 import org.fabtally.storage.replica.Follower;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * One agent among master and standbys. It acts on the election's verdict: it collects, or copies the leader's history.
@@ -34,6 +35,9 @@ import org.slf4j.LoggerFactory;
 public final class Member implements Standing {
     private static final Logger LOG = LoggerFactory.getLogger(Member.class);
     private static final byte[] NOTHING = {};
+    private static final String LACKS_TOTALS = "This agent does not take over: its copy lacks the master's totals, and its"
+            + " own would start below them. Bring back an agent that has the whole history. If none is left, run this"
+            + " one once without ha.agents.";
 
     private final ElectionSettings settings;
     private final Supplier<Agreement> agreement;
@@ -49,7 +53,9 @@ public final class Member implements Standing {
     private volatile long levelUntilNanos;
     private volatile long levelWith;
     private volatile boolean canRecord;
-    private long diskDueNanos;
+    private volatile boolean hasTotals;
+ private boolean knowsOfSweeps;
+ private long diskDueNanos;
     /** Counts the changes to the store's end, so that a parcel is only taken for the tip that asked for it. */
     private long writes;
 
@@ -75,7 +81,8 @@ public final class Member implements Standing {
         feed = store.feed();
         follower = store.follower(dropLimit);
         canRecord = store.canRecord();
-        diskDueNanos = clock.nanoTime();
+ hasTotals = follower.canCarryOn();
+ diskDueNanos = clock.nanoTime();
         election = new Election(settings, this, clock);
     }
 
@@ -92,22 +99,45 @@ public final class Member implements Standing {
     public synchronized void act(Duty duty) {
         Verdict verdict = election.verdict();
         boolean wanted = verdict.role() == Role.MASTER && !retired;
-        announce(verdict);
-        if (clock.nanoTime() - diskDueNanos >= 0) {
+        knowsOfSweeps |= verdict.others().stream().anyMatch(other -> other.said() != null && other.said().lastSweepId() > 0);
+ checkTotals();
+ announce(verdict);
+ if (clock.nanoTime() - diskDueNanos >= 0) {
             diskDueNanos = clock.nanoTime() + settings.period().toNanos() / 2;
             canRecord = store.canRecord();
         }
         if (wanted && !collecting) {
-            collecting = true;
-            levelWith = 0;
-            writes++;
-            recordTakeover(verdict);
-            duty.takeOver();
+            takeOver(verdict, duty);
         } else if (!wanted && collecting) {
             duty.standDown();
             collecting = false;
             election.stir();
         }
+    }
+
+    private void takeOver(Verdict verdict, Duty duty) {
+        writes++;
+        Optional<TimeRange> gap = follower.leapToNewest();
+        // Only reading the preview shows whether it is still sound.
+        checkTotals();
+        if (hasTotals) {
+            collecting = true;
+            levelWith = 0;
+            recordTakeover(verdict, gap);
+            duty.takeOver();
+        }
+    }
+
+    private void checkTotals() {
+        boolean has = collecting || (follower.canCarryOn() && !(knowsOfSweeps && store.extent().isEmpty()));
+        if (has != hasTotals) {
+            hasTotals = has;
+            election.stir();
+        }
+    }
+
+    private boolean waitsForTotals(Verdict verdict) {
+        return !hasTotals && verdict.role() == Role.STANDBY && verdict.own() != null && verdict.leader() == 0;
     }
 
     /** Stops collecting and copying for good. It still answers, so that the standbys can fetch the rest. */
@@ -124,15 +154,18 @@ public final class Member implements Standing {
             case INACTIVE -> "This agent is inactive, since its settings differ from the master's.";
             case LEAVING -> announced;
         };
+        if (waitsForTotals(verdict)) {
+            news = LACKS_TOTALS;
+        }
         if (!news.equals(announced)) {
-            LOG.info("{}", news);
+            LOG.atLevel(waitsForTotals(verdict) ? Level.WARN : Level.INFO).log("{}", news);
         }
         announced = news;
     }
 
     /** Begins the new term. */
-    private void recordTakeover(Verdict verdict) {
-        String lacking = follower.leapToNewest()
+    private void recordTakeover(Verdict verdict, Optional<TimeRange> leapt) {
+ String lacking = leapt
                 .map(gap ->
                         " It was still catching up, so it has no readings between %s and %s. Its totals include what was counted then."
                                 .formatted(Instant.ofEpochMilli(gap.fromMs()), Instant.ofEpochMilli(gap.toMs())))
@@ -201,6 +234,7 @@ public final class Member implements Standing {
         }
         writes++;
         Follower.Progress progress = follower.take(parcel);
+ checkTotals();
         if (progress == Follower.Progress.LEVEL) {
             levelUntilNanos = clock.nanoTime() + settings.lease().toNanos();
             levelWith = errand.peer;
@@ -268,7 +302,8 @@ public final class Member implements Standing {
 
     /** It never waits. */
     public GroupStatus status() {
-        return new Report(election.verdict(), this::contact).status(settings.priority(), isLevel(), lastSweepId());
+        Verdict verdict = election.verdict();
+ return new Report(verdict, this::contact).status(settings.priority(), isLevel(), lastSweepId(), waitsForTotals(verdict) ? LACKS_TOTALS : "There is no master yet.");
     }
 
     @Override
@@ -278,8 +313,13 @@ public final class Member implements Standing {
 
     @Override
     public boolean canRecord() {
-        return canRecord;
-    }
+        return canRecord && hasTotals;
+}
+
+@Override
+public boolean hasTotals() {
+ return hasTotals;
+}
 
     @Override
     public long lastSweepId() {

@@ -11,7 +11,8 @@ import org.fabtally.agent.collect.election.Verdict;
 /** Puts a verdict into words. */
 record Report(Verdict verdict, LongFunction<Contact> contacts) {
 
-    GroupStatus status(int ownPriority, boolean level, long lastSweepId) {
+    /** @param vacancy what to say while there is nobody to follow */
+GroupStatus status(int ownPriority, boolean level, long lastSweepId, String vacancy) {
         List<GroupStatus.Peer> peers = verdict.others().stream()
                 .map(other -> contacts.apply(other.guid()).status(other.said()))
                 .toList();
@@ -21,7 +22,7 @@ record Report(Verdict verdict, LongFunction<Contact> contacts) {
                 verdict.role(),
                 own == null ? ownPriority : own.priority(),
                 master(),
-                isMaster || level ? "" : trouble(peers),
+                isMaster || level ? "" : trouble(peers, vacancy),
                 isMaster && verdict.doubt().isEmpty() ? laggards(lastSweepId) : verdict.doubt(),
                 verdict.saTrouble(),
                 peers);
@@ -36,7 +37,7 @@ record Report(Verdict verdict, LongFunction<Contact> contacts) {
                 .orElse("");
     }
 
-    private String trouble(List<GroupStatus.Peer> peers) {
+    private String trouble(List<GroupStatus.Peer> peers, String vacancy) {
         if (verdict.role() == Role.INACTIVE) {
             return "Its settings differ from the master's, so it neither follows nor takes over. Make them the same.";
         }
@@ -44,7 +45,7 @@ record Report(Verdict verdict, LongFunction<Contact> contacts) {
                 .filter(peer -> peer.guid() == verdict.leader())
                 .map(peer -> peer.trouble().isEmpty() ? "It is catching up with " + peer.url() + "." : peer.trouble())
                 .findAny()
-                .orElse(verdict.own() == null ? verdict.saTrouble() : "There is no master yet.");
+                .orElse(verdict.own() == null ? verdict.saTrouble() : vacancy);
     }
 
     /** The newest sweep may simply be on its way. */

@@ -75,6 +75,9 @@ class UpkeepTest {
         assertThat(stopped.status()).isEqualTo(1);
         assertThat(stopped.out()).contains("found damage").containsPattern("raw +\\d{4}-\\d\\d-\\d\\d ");
         assertThat(Outcome.of("export", data).text().lines().count()).isLessThan(whole.size());
+        Outcome backup = Outcome.of("backup", folder.resolve("copy").toString(), data);
+        assertThat(backup.status()).isEqualTo(1);
+        assertThat(backup.err()).contains("The copy holds damage");
 
         Path fabric = Files.writeString(
                 folder.resolve("fabric.topo"),

@@ -236,6 +236,16 @@ class TotalsTest {
     }
 
     @Test
+    void aWallClockSetBackByDaysBendsNoRate() {
+        sim.sweep(2);
+        long beforeMs = sim.info().timeMs();
+        sim.clock.stepWall(Duration.ofDays(-2));
+        sim.agent().runSweeps(3);
+
+        assertThat(sim.info().timeMs() - beforeMs).isBetween(29_990L, 30_010L);
+    }
+
+    @Test
     void aWallClockSetForwardsIsFollowedWithAGap() {
         sim.sweep(2);
         sim.clock.stepWall(Duration.ofHours(1));

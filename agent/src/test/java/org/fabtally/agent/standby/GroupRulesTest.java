@@ -2,7 +2,10 @@ package org.fabtally.agent.standby;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each rule of master and standby by itself, in virtual time. */
 class GroupRulesTest {
@@ -310,7 +314,38 @@ class GroupRulesTest {
 
         second.agreed.put("interval", "10s");
         sim.runLeases(1);
-        assertThat(sim.master()).isSameAs(second);
+        assertThat(second.collects()).as("only a copy can carry on").isEqualTo(role == Role.STANDBY);
+        assertThat(second.role()).isNotEqualTo(Role.INACTIVE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void anEmptyCopyOrOneWithADamagedPreviewWaitsForTheMaster(int parcels) throws IOException {
+        first.windowSweeps = 1;
+        first.start();
+        second.parcelsLeft = parcels;
+        sim.runLeases(parcels == 0 ? 1 : 68);
+        sim.fabric.add(erring, Counter.SYMBOL_ERROR, 9);
+        sim.runLeases(2);
+        first.store.settle();
+        second.start();
+        sim.runLeases(1);
+        if (parcels > 0) {
+            Files.write(second.directory().resolve("preview"), new byte[0], StandardOpenOption.TRUNCATE_EXISTING);
+        }
+
+        first.discard();
+        sim.runLeases(4);
+        assertThat(sim.collectors()).isEmpty();
+        assertThat(second.member.status().trouble()).contains("does not take over");
+
+        second.parcelsLeft = Integer.MAX_VALUE;
+ second.starved = false;
+        first.start();
+        sim.runLeases(4);
+        first.stop();
+        sim.runLeases(2);
+        assertThat(symbolErrorsOn(sim.master())).isEqualTo(9);
     }
 
     @Test

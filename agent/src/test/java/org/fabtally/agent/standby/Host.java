@@ -122,7 +122,11 @@ final class Host {
         frozen = false;
     }
 
-    String url() {
+    Path directory() {
+ return directory;
+}
+
+String url() {
         return "https://" + sim.hosts.indexOf(this);
     }
 

@@ -1,5 +1,7 @@
 package org.fabtally.storage.archive;
 
+import org.fabtally.storage.files.Meter;
+import org.fabtally.model.SweepInfo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,15 +30,15 @@ public final class Archive implements AutoCloseable {
     private final StoredShelf shelf;
     private volatile boolean writable;
 
-    private Archive(Path path) {
-        database = new Database(path);
+    private Archive(Path path, boolean isNew) {
+ database = new Database(path, isNew);
         mirror = new Mirror(database);
         catalogue = new Catalogue(mirror);
         shelf = new StoredShelf(this, mirror);
     }
 
     public static Archive create(Path path, Checkpoint checkpoint) throws IOException {
-        Archive archive = new Archive(path);
+        Archive archive = new Archive(path, true);
         try {
             archive.database.reopen(true);
             archive.writable = true;
@@ -53,7 +55,7 @@ public final class Archive implements AutoCloseable {
         if (!Files.exists(path.resolve("CURRENT"))) {
             throw new IOException("the file " + path.resolve("CURRENT") + " is missing");
         }
-        Archive archive = new Archive(path);
+        Archive archive = new Archive(path, false);
         try {
             archive.database.reopen(writable);
             archive.writable = writable;
@@ -120,6 +122,19 @@ public final class Archive implements AutoCloseable {
 
     public Window window(Span span) {
         return new StoredWindow(database, span);
+    }
+
+    /** Of a summed or damaged window, only the time is known. */
+    SweepInfo lastSweepOf(Span span) {
+        List<SweepInfo> sweeps;
+        try {
+            sweeps = window(span).sweeps();
+        } catch (DamageException e) {
+            sweeps = List.of();
+        }
+        return sweeps.isEmpty()
+                ? new SweepInfo(0, span.lastMs(), 0, 0, 0, 0, 0, SweepInfo.Latency.NONE)
+                : sweeps.get(sweeps.size() - 1);
     }
 
     /** Copies in a window of single sweeps. A chunk that cannot be read is left out, and so stays a gap. */
@@ -191,41 +206,9 @@ public final class Archive implements AutoCloseable {
     }
 
     /** Copies what has been flushed. Writing goes on meanwhile. */
-    public void copyTo(Path target, BooleanSupplier cancelled) throws IOException {
-        Files.createDirectory(target);
-        boolean changing = writable;
-        database.call(rocks -> {
-            if (changing) {
-                rocks.disableFileDeletions();
-            }
-            try {
-                copyFiles(rocks.getLiveFiles(false), target, cancelled);
-            } finally {
-                if (changing) {
-                    rocks.enableFileDeletions();
-                }
-            }
-            return true;
-        });
-        Disk.syncDirectory(target);
-    }
-
-    private void copyFiles(RocksDB.LiveFiles live, Path target, BooleanSupplier cancelled) throws IOException {
-        for (String listed : live.files) {
-            if (cancelled.getAsBoolean()) {
-                throw new IOException("the agent is stopping");
-            }
-            String name = Path.of(listed).getFileName().toString();
-            Path source = database.path().resolve(name);
-            if (name.startsWith("MANIFEST-")) {
-                Disk.copy(source, target.resolve(name), live.manifestFileSize);
-                // The live CURRENT may by now name a later manifest.
-                Disk.write(target.resolve("CURRENT"), name + "\n");
-            } else if (name.endsWith(".sst") && Files.exists(source)) {
-                Disk.copy(source, target.resolve(name), Long.MAX_VALUE);
-            }
-        }
-    }
+public void copyTo(Path target, Meter meter) throws IOException {
+ LiveCopy.make(database, target, meter);
+}
 
     @Override
     public void close() {

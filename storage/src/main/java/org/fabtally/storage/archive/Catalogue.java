@@ -118,6 +118,17 @@ public final class Catalogue {
         return found.isEmpty() ? new Firsts() : Firsts.of(found.get(0).value());
     }
 
+    /** The records of first readings, each after a change that is not stored. */
+ List<Item> firstsAfter(Consumer<Firsts> change) {
+        List<Item> items = new ArrayList<>();
+        mirror.scan(Keys.startOf(Keys.FIRSTS), Keys.endOf(Keys.FIRSTS), item -> {
+            Firsts firsts = Firsts.of(item.value());
+            change.accept(firsts);
+            items.add(new Item(item.key(), firsts.toBytes()));
+        });
+        return items;
+    }
+
     void putFirsts(int group, Firsts firsts) throws IOException {
         mirror.write(batch -> batch.put(Keys.numbered(Keys.FIRSTS, group), firsts.toBytes()));
     }

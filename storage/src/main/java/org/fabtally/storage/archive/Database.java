@@ -46,15 +46,28 @@ final class Database implements AutoCloseable {
     }
 
     private final Path path;
-    private final RocksOptions options = new RocksOptions();
+    private final RocksOptions options;
     private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
     private final Map<Table, ColumnFamilyHandle> handles = new EnumMap<>(Table.class);
     private @Nullable RocksDB open;
-    private volatile long errorsSeen;
+    private int openings;
+private boolean changesFiles;
+private volatile long errorsSeen;
 
     /** Not open yet. */
-    Database(Path path) {
+    Database(Path path, boolean isNew) {
         this.path = path;
+        options = new RocksOptions(isNew);
+    }
+
+    /** How often it has been opened. Only inside a call. */
+    int openings() {
+        return openings;
+    }
+
+    /** Whether RocksDB may add and delete files. Only inside a call. */
+    boolean changesFiles() {
+        return changesFiles;
     }
 
     Path path() {
@@ -103,6 +116,8 @@ final class Database implements AutoCloseable {
             handles.put(tables.get(i), opened.get(i));
         }
         errorsSeen = 0;
+openings++;
+changesFiles = writable;
     }
 
     private ColumnFamilyDescriptor describe(Table table) {
@@ -270,6 +285,13 @@ final class Database implements AutoCloseable {
             }
             return true;
         });
+    }
+
+    /** Deletes a key range, and gives its space back. */
+    void erase(Table table, byte[] from, byte[] to) throws IOException {
+        write(batch -> batch.deleteRange(handle(table), from, to));
+        flush();
+        merge(table, from, to);
     }
 
     void recreate(Table table) throws IOException {

@@ -1,5 +1,6 @@
 package org.fabtally.storage.archive;
 
+import java.util.List;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import org.fabtally.model.history.Tier;
@@ -17,7 +18,10 @@ final class Keys {
     static final byte SHELF_NAME = 'y';
     static final byte SHELF_VALUE = 'z';
 
-    static final int HEADER = 0;
+    /** The records that lie between sweeps, under a time and an ordinal. */
+static final List<Byte> TIMED_KINDS = List.of(EVENT, SNAPSHOT, CHANGE);
+
+static final int HEADER = 0;
     static final int SWEEPS = 1;
     static final int FLAGS = 2;
     static final int FIRST_CHUNK = 16;

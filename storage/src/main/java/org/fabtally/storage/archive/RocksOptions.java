@@ -33,11 +33,12 @@ final class RocksOptions implements AutoCloseable {
     private final ColumnFamilyOptions catalogue;
     private final ColumnFamilyOptions tier;
 
-    RocksOptions() {
+    RocksOptions(boolean isNew) {
         loadLibrary();
         Cache cache = own(new LRUCache(2 * MIB, 0));
         database = own(new DBOptions())
-                .setCreateIfMissing(true)
+                // Where only CURRENT is missing, RocksDB would begin again and delete every table file.
+.setCreateIfMissing(isNew)
                 .setCreateMissingColumnFamilies(true)
                 // All tables reach the disk together, so the catalogue never names a window that is not there.
                 .setAtomicFlush(true)

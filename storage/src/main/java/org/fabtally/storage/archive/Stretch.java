@@ -29,7 +29,7 @@ public record Stretch(long startMs, boolean replacesAll) {
     private static final long BYTES_MAX = 16 << 20;
 
     private static final int WINDOWS_MAX = 64;
-    private static final byte[] TIMED_KINDS = {Keys.EVENT, Keys.SNAPSHOT, Keys.CHANGE};
+    
 
     /**
      * Writes the finest windows that survive, from the one that holds the moment after a time.
@@ -54,18 +54,14 @@ public record Stretch(long startMs, boolean replacesAll) {
 
         Mirror mirror = archive.mirror();
         long toMs = reachesEnd ? Long.MAX_VALUE : end.lastSweepMs();
-        for (byte kind : TIMED_KINDS) {
+        for (byte kind : Keys.TIMED_KINDS) {
             mirror.scan(firstKey(kind, startMs, replacesAll), Keys.timed(kind, toMs, -1), item -> {
                 if (Keys.ordinalOf(item.key()) < known.ordinals()) {
                     writeItem(item, out);
                 }
             });
         }
-        mirror.scan(Keys.startOf(Keys.FIRSTS), Keys.endOf(Keys.FIRSTS), item -> {
-            Firsts firsts = Firsts.of(item.value());
-            firsts.forgetAfter(end.lastSweepMs());
-            writeItem(new Item(item.key(), firsts.toBytes()), out);
-        });
+        archive.catalogue().firstsAfter(firsts -> firsts.forgetAfter(end.lastSweepMs())).forEach(item -> writeItem(item, out));
         if (reachesEnd) {
             // Only the newest notes are kept, so they fit no other time.
             mirror.scan(Keys.startOf(Keys.NOTE), Keys.endOf(Keys.NOTE), item -> writeItem(item, out));
@@ -84,20 +80,14 @@ public record Stretch(long startMs, boolean replacesAll) {
 
     /** Its sequence number is zero, which is no place in the sender's journal. */
     private static Checkpoint checkpointAfter(Span span, Archive archive, Checkpoint known) {
-        List<SweepInfo> sweeps = new ArrayList<>();
-        sweeps.add(new SweepInfo(0, span.lastMs(), 0, 0, 0, 0, 0, SweepInfo.Latency.NONE));
-        try {
-            sweeps.addAll(archive.window(span).sweeps());
-        } catch (DamageException e) {
-            // The time alone will do, as it does for a summed window.
-        }
+        
         return new Checkpoint(
                 new Position(0, known.journal().term(), 0),
                 known.ordinals(),
                 Math.min(known.lastChangeMs(), span.lastMs()),
                 known.changedSinceSnapshot(),
                 0,
-                sweeps.get(sweeps.size() - 1));
+                archive.lastSweepOf(span));
     }
 
     private static void writeWindow(Database database, Span span, BitWriter out) {
@@ -173,7 +163,7 @@ public record Stretch(long startMs, boolean replacesAll) {
                 batch.delete(Keys.span(span.tier(), span.lastMs()));
             }
         }
-        for (byte kind : TIMED_KINDS) {
+        for (byte kind : Keys.TIMED_KINDS) {
             batch.deleteRange(firstKey(kind, startMs, replacesAll), Keys.endOf(kind));
         }
         batch.deleteRange(Keys.startOf(Keys.FIRSTS), Keys.endOf(Keys.FIRSTS));

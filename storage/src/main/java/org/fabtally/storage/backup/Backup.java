@@ -1,5 +1,6 @@
 package org.fabtally.storage.backup;
 
+import org.fabtally.storage.files.Meter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,9 +15,23 @@ import org.fabtally.storage.query.Holdings;
 
 /** Copies a store into a directory that opens as it is. The copy shares no file with the original. */
 public final class Backup {
+    /** Writes a journal and an unfinished history. */
+    public interface Filling {
+        void into(Layout to) throws IOException;
+    }
+
     private Backup() {}
 
-    public static void copy(Holdings holdings, Layout from, Path target, BooleanSupplier cancelled) {
+    public static void copyFiles(Holdings holdings, Layout to, Meter meter) throws IOException {
+        // The journal first: whatever leaves it meanwhile is in the archive by the time that is copied.
+        for (Logged logged : holdings.contents().journal()) {
+            logged.segment().copyTo(to.journal(), logged.bytes());
+        }
+        holdings.archive().copyTo(to.unfinishedHistory(), meter);
+    }
+
+    /** The target becomes a data directory only when it is whole. If that fails or is stopped, nothing is left. */
+    public static void fill(Layout from, Path target, Filling filling) {
         Layout to = new Layout(target);
         boolean existed = Files.exists(target);
         try {
@@ -28,13 +43,9 @@ public final class Backup {
             throw failure(target, e);
         }
         try {
-            // The journal first: whatever leaves it meanwhile is in the archive by the time that is copied.
-            for (Logged logged : holdings.contents().journal()) {
-                logged.segment().copyTo(to.journal(), logged.bytes());
-            }
-            holdings.archive().copyTo(to.unfinishedHistory(), cancelled);
+ filling.into(to);
             to.finish();
-        } catch (IOException | FabtallyException e) {
+        } catch (IOException | RuntimeException e) {
             try {
                 for (Path made : List.of(
                         to.format(), to.journal(), to.unfinishedHistory(), target.resolve(DirectoryLock.FILE))) {
@@ -45,6 +56,9 @@ public final class Backup {
                 }
             } catch (IOException notCleaned) {
                 e.addSuppressed(notCleaned);
+            }
+            if (e instanceof RuntimeException stopped && !(e instanceof FabtallyException)) {
+                throw stopped;
             }
             throw failure(target, e);
         }

@@ -1,5 +1,6 @@
 package org.fabtally.storage.inspect;
 
+import org.fabtally.storage.upkeep.Ages;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -38,9 +39,7 @@ final class Growth {
         double perMs = 0;
         for (Tier tier : Tier.ALL.subList(pace.home().ordinal(), Tier.ALL.size())) {
             List<Span> spans = contents.index().spans(tier);
-            long ageMs =
-                    spans.isEmpty() ? 0 : contents.lastSweepMs() - spans.get(0).firstMs();
-            if (ageMs < settings.retention(tier).toMillis()) {
+            if (spans.isEmpty() || spans.get(0).firstMs() > Ages.expiredUpToMs(contents, settings, tier)) {
                 perMs += tier == pace.home() ? pace.bytesPerMs() : bytesPerMs(newest(spans, true));
             }
         }

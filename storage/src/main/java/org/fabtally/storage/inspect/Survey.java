@@ -1,5 +1,6 @@
 package org.fabtally.storage.inspect;
 
+import org.fabtally.storage.upkeep.Ages;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,8 +32,7 @@ public final class Survey {
                 Growth.bytesPerDay(view, settings),
                 Retention.capBytes(contents, settings),
                 Disk.freeBytes(layout.root()),
-                reach(contents, settings),
-                pausedBecause,
+                reach(contents, settings), pausedBecause, Ages.clockTrouble(contents, settings.clock()),
                 contents.journal().stream().mapToInt(log -> log.rows().size()).sum(),
                 journalBytes);
     }

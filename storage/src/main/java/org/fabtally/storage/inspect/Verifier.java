@@ -1,5 +1,6 @@
 package org.fabtally.storage.inspect;
 
+import org.fabtally.storage.files.Meter;
 import java.util.ArrayList;
 import java.util.List;
 import org.fabtally.model.history.TimeRange;
@@ -30,10 +31,13 @@ public final class Verifier {
         damage.addAll(foundAtOpening);
     }
 
-    public VerifyReport run() {
+    public VerifyReport run(Meter meter) {
         holdings.archive().verifyCatalogue().forEach(cause -> damage.add(new Damage("catalogue", null, 0, cause)));
         try (View view = holdings.view()) {
-            for (Span span : view.contents().index().all()) {
+            List<Span> spans = view.contents().index().all();
+ long bytes = spans.stream().mapToLong(Span::bytes).sum();
+ for (Span span : spans) {
+ meter.show(bytesRead, bytes);
                 check(span.tier().label(), view.window(span), view);
             }
             view.journal().forEach(window -> check("journal", window, view));

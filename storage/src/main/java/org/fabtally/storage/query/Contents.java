@@ -1,5 +1,9 @@
 package org.fabtally.storage.query;
 
+import java.util.Comparator;
+import org.fabtally.storage.window.Span;
+import java.util.stream.Stream;
+import org.fabtally.model.history.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 import org.fabtally.model.Event;
@@ -71,6 +75,19 @@ public record Contents(Checkpoint checkpoint, Index index, List<Logged> journal,
         return journal.isEmpty()
                 ? checkpoint.journal()
                 : journal.get(journal.size() - 1).end();
+    }
+
+    /** The times without sweeps that lie before a window and are longer than so much, newest first. */
+    public List<TimeRange> gapsOver(long lengthMs) {
+        Stream<TimeRange> journalled = journal.stream()
+                .flatMap(logged -> Entry.sweepsOf(logged.entries()).stream()
+                        .limit(1)
+                        .map(first -> new TimeRange(logged.startMs(), first.timeMs())));
+        return Stream.concat(index.all().stream().map(Span::gapBefore), journalled)
+                .filter(gap -> gap.lengthMs() > lengthMs)
+                .distinct()
+                .sorted(Comparator.comparingLong(TimeRange::toMs).reversed())
+                .toList();
     }
 
     public int sealedCount() {

@@ -69,7 +69,7 @@ public final class View implements AutoCloseable, DamageListener {
     }
 
     /** As {@link Index#cover}, with the journal. */
-    List<Window> cover(long afterMs, long upToMs, Predicate<Span> suffices) {
+    public List<Window> cover(long afterMs, long upToMs, Predicate<Span> suffices) {
         List<Window> windows = new ArrayList<>();
         contents.index().cover(afterMs, upToMs, suffices).forEach(span -> windows.add(archive.window(span)));
         for (Window window : journal()) {

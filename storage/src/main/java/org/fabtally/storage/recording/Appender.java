@@ -1,5 +1,7 @@
 package org.fabtally.storage.recording;
 
+import org.fabtally.storage.upkeep.Ages;
+import org.fabtally.model.SweepInfo;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +40,9 @@ final class Appender {
 
     /** After a write has failed, the encoder has seen a sweep that is not stored. */
     private boolean encoderIsAhead;
+
+/** The last sweep that was handed in, stored or not. */
+private long lastOfferedMs;
 
     /** Carries on from the last stored sweep. */
     Appender(Holdings holdings, JournalEnd journal, Terms terms, Pause pause, StoreSettings settings) {
@@ -91,6 +96,7 @@ final class Appender {
         Sweep sweep = recording.sweep();
         if (sweep != null) {
             SweepEncoder.requireLater(sweep, holdings.contents().lastSweepMs());
+ noteLapse(sweep.info());
         }
         String obstacle = journal.obstacle(sweep == null ? 0 : sweep.blocks().size(), pause.lasts());
         unstored.add(recording);
@@ -113,6 +119,21 @@ final class Appender {
                         sweep != null ? sweep : holdings.contents().present().unstored()),
                 recording.events());
         return false;
+    }
+
+    /** A window begins after each lapse, so that the index shows it and the history can be cut there. */
+    private void noteLapse(SweepInfo sweep) {
+        long lastMs = Math.max(holdings.contents().lastSweepMs(), lastOfferedMs);
+        lastOfferedMs = sweep.timeMs();
+        if (lastMs == 0 || !Terms.endsLapse(sweep, holdings.contents().lastSweepMs())) {
+            return;
+        }
+        if (journal.holdsSweeps()) {
+            journal.seal();
+        }
+        if (sweep.timeMs() - lastMs > Ages.LEAP_MS) {
+            holdings.announce(Event.Kind.TIME_LEAPT, Ages.describeLeap(lastMs, sweep.timeMs()));
+        }
     }
 
     boolean leap(Recording recording) {

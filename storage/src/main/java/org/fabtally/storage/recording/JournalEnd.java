@@ -47,7 +47,11 @@ final class JournalEnd {
         return writer == null ? 0 : writer.logged().entries().size();
     }
 
-    long lastSegment() {
+    boolean holdsSweeps() {
+ return writer != null && !writer.logged().rows().isEmpty();
+}
+
+long lastSegment() {
         return position.segment();
     }
 

@@ -1,5 +1,6 @@
 package org.fabtally.storage.recording;
 
+import org.fabtally.storage.window.Sweeps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -54,7 +55,7 @@ public record LastState(@Nullable Sweep sweep, List<GroupState> groups, BitSet d
                     group++) {
                 groups.add(newestState(windows, group, row, view, damaged));
             }
-            return new LastState(info == null ? null : sweepOf(info, groups, damaged), groups, damaged);
+            return new LastState(info == null ? null : Sweeps.of(info, groups, damaged, timeMs -> timeMs), groups, damaged);
         }
     }
 
@@ -70,36 +71,4 @@ public record LastState(@Nullable Sweep sweep, List<GroupState> groups, BitSet d
         return new GroupState();
     }
 
-    private static Sweep sweepOf(SweepInfo info, List<GroupState> groups, BitSet damaged) {
-        List<SweepBlock> blocks = new ArrayList<>();
-        for (int first = 0; first < groups.size(); first += GroupState.GROUPS_PER_BLOCK) {
-            SweepBlock.Builder block = SweepBlock.EMPTY.next();
-            for (int group = first; group < first + GroupState.GROUPS_PER_BLOCK; group++) {
-                GroupState state = groups.get(group);
-                fill(block, GroupState.firstSlotOf(group), state, damaged.get(group) ? 0 : state.read());
-                for (int vl = 0; vl < VirtualLanes.LIMIT; vl++) {
-                    GroupState ofVl = state.ofVl(vl);
-                    if (ofVl != null) {
-                        fill(block.ofVl(vl), GroupState.firstSlotOf(group), ofVl, damaged.get(group) ? 0 : ofVl.read());
-                    }
-                }
-            }
-            blocks.add(block.build());
-        }
-        return new Sweep(info, List.copyOf(blocks));
-    }
-
-    private static void fill(SweepBlock.Builder block, int firstSlot, GroupState state, long read) {
-        for (long rest = state.known(); rest != 0; rest &= rest - 1) {
-            int slot = Long.numberOfTrailingZeros(rest);
-            if ((read >>> slot & 1) != 0) {
-                block.read(firstSlot + slot, state.readAtMs(slot), state.supported(slot), state.qualities()[slot]);
-            } else {
-                block.carry(firstSlot + slot, state.readAtMs(slot), state.supported(slot));
-            }
-            for (int id = 0; id < Counter.COUNT; id++) {
-                block.setTotal(id, firstSlot + slot, state.totals(id)[slot]);
-            }
-        }
-    }
 }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * store, and it can turn from one to the other at any time. Any thread may call. Its monitor orders the writes, so a
  * caller holds it over steps that belong together.
  */
-public final class Writer implements Recorder {
+public final class Writer implements Recorder, AutoCloseable {
     /** Replaces the archive's end. */
     public interface Graft {
         void after(long lastSegment) throws IOException;
@@ -224,7 +224,8 @@ public final class Writer implements Recorder {
     }
 
     /** Moves the journal into the archive, if the disk allows. */
-    public synchronized void close() throws IOException {
+    @Override
+public synchronized void close() throws IOException {
         if (appender != null) {
             appender.storeWhatWaits();
         }
@@ -234,5 +235,8 @@ public final class Writer implements Recorder {
         syncer.sync();
         keeper.stop();
         lingering.release();
-    }
+ for (Logged logged : holdings.contents().journal()) {
+ logged.segment().close();
+}
+ }
 }

@@ -167,10 +167,11 @@ public final class Feed {
         // In the same parcel, so that a follower is not left a window short of what it had.
         boolean level = reached.equals(contents.checkpoint()) && writeJournal(contents.journal(), 0, tip, out);
         if (!level) {
-            writePreview(previewMs, contents, out);
-            writeShelf(tip, out);
-        }
-    }
+            // A preview that the copy has passed is of no use, however young.
+ writePreview(previewMs > reached.lastSweepMs() ? previewMs : 0, contents, out);
+ writeShelf(tip, out);
+}
+}
 
     private void writePreview(long theirsMs, Contents contents, BitWriter out) {
         Contents.Latest latest = contents.present().latest();

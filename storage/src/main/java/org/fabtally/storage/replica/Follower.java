@@ -139,6 +139,16 @@ public final class Follower {
     }
 
     /**
+     * Whether recording into the store would carry on from the other's totals. Not so if the copy ends short of the
+     * other's journal, where no hardware baselines are known, unless there is a preview to leap to.
+     */
+    public boolean canCarryOn() {
+        Contents contents = holdings.contents();
+        return contents.end().sequence() > 0
+                || (preview.timeMsIn(holdings.lineage().head()) > contents.lastSweepMs() && writer.canRecord());
+    }
+
+    /**
      * To be called before recording into the store. If the copy is behind, this records the newest totals that the
      * other has sent, as one sweep after a gap.
      *

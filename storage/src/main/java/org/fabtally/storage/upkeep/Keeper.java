@@ -57,6 +57,7 @@ public final class Keeper {
     private volatile boolean stopping;
     private volatile @Nullable String failure;
     private boolean catalogueChecked;
+ private boolean toldOfClock;
     private final AtomicLong passesAsked = new AtomicLong(1);
     private long passesDone;
     private boolean stopped;
@@ -190,7 +191,16 @@ public final class Keeper {
         return passesAsked.get();
     }
 
+    private void watchClock() {
+        String trouble = Ages.clockTrouble(holdings.contents(), settings.clock());
+        if (trouble != null && !toldOfClock) {
+            LOG.warn("{}", trouble);
+        }
+        toldOfClock = trouble != null;
+    }
+
     private void pass() throws IOException {
+        watchClock();
         if (!archive.isWritable()) {
             Disk.requireSpace(layout.root(), 0);
             archive.reopenForWriting();

@@ -40,10 +40,7 @@ public final class Retention {
                 : contents.checkpoint().defaultCapBytes();
     }
 
-    /** Age counts from the newest sweep if the clock is ahead of it, so an agent that cannot sweep loses nothing. */
-    private long nowMs() {
-        return Math.min(settings.clock().millis(), holdings.contents().lastSweepMs());
-    }
+    
 
     /** What is not summed cannot be dropped, so a tier's windows are summed early when they take much of the cap. */
     long dueUpToMs(Tier tier) {
@@ -55,7 +52,7 @@ public final class Retention {
     }
 
     private long expiredUpToMs(Tier tier) {
-        return nowMs() - settings.retention(tier).toMillis();
+        return Ages.expiredUpToMs(holdings.contents(), settings, tier);
     }
 
     void apply() throws IOException {
@@ -135,8 +132,8 @@ public final class Retention {
             excess -= tier == Tier.RAW ? sealedBytes(contents) : 0;
             excess -= dueUpToMs(tier) == Long.MAX_VALUE ? kept.bytes(tier) : 0;
         }
-        if (warnedAtMs < nowMs() - DAY_MS) {
-            warnedAtMs = nowMs();
+        if (warnedAtMs < contents.lastSweepMs() - DAY_MS) {
+ warnedAtMs = contents.lastSweepMs();
             holdings.announce(
                     Event.Kind.DISK_CAP_REACHED,
                     "The history has reached its disk cap of " + Disk.format(capBytes) + ": " + outcome

@@ -3,6 +3,7 @@ package org.fabtally.storage.window;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
 import org.fabtally.model.Counter;
 import org.fabtally.model.VirtualLanes;
 import org.fabtally.storage.codec.BitReader;
@@ -90,6 +91,19 @@ public final class Firsts {
                 }
             }
         }
+    }
+
+    /** Gives each reading the time that its own stands for. */
+    public void retime(LongUnaryOperator timing) {
+        for (int id = 0; id < sweepMs.length; id++) {
+            for (int slot = 0; slot < PORTS; slot++) {
+                if (sweepMs[id][slot] != 0) {
+                    sweepMs[id][slot] = timing.applyAsLong(sweepMs[id][slot]);
+                    readAtMs[id][slot] = timing.applyAsLong(readAtMs[id][slot]);
+                }
+            }
+        }
+        byVl.values().forEach(lane -> lane.retime(timing));
     }
 
     /** As if the history ended at a time. */

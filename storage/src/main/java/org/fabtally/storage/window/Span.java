@@ -1,5 +1,6 @@
 package org.fabtally.storage.window;
 
+import org.fabtally.model.history.TimeRange;
 import org.fabtally.model.history.Tier;
 
 /**
@@ -14,6 +15,11 @@ import org.fabtally.model.history.Tier;
 public record Span(Tier tier, boolean summed, long startMs, long firstMs, long lastMs, int groups, long bytes) {
     public long resolutionMs() {
         return summed ? tier.resolutionMs() : 0;
+    }
+
+    /** From the sweep before it to its first. */
+    public TimeRange gapBefore() {
+        return new TimeRange(startMs, firstMs);
     }
 
     /** The end of the step that holds a time. Steps run from after one multiple up to the next. */

@@ -217,7 +217,7 @@ public final class Election {
             role = Role.LEAVING;
             registration.leave();
         } else if (role == Role.MASTER) {
-            role = field.mustYield() ? Role.STANDBY : Role.MASTER;
+            role = field.mustYield() || !standing.hasTotals() ? Role.STANDBY : Role.MASTER;
         } else {
             role = standBy(field, informed, nowNanos);
         }
@@ -240,7 +240,7 @@ public final class Election {
         if (role == Role.INACTIVE && inactiveChecksum == field.own().checksum()) {
             return Role.INACTIVE;
         }
-        if (vacant && channel != null && field.mayClaim(nowNanos - vacantSinceNanos < leaseNanos / 2)) {
+        if (vacant && channel != null && standing.hasTotals() && field.mayClaim(nowNanos - vacantSinceNanos < leaseNanos / 2)) {
             vacant = false;
             held.clear();
             return Role.MASTER;

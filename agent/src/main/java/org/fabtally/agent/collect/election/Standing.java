@@ -8,7 +8,10 @@ public interface Standing {
     /** False while its disk is full or failing. */
     boolean canRecord();
 
-    long lastSweepId();
+    /** False while its totals would start below those of an earlier master. It must not be master then. */
+ boolean hasTotals();
+
+ long lastSweepId();
 
     /** Whether it has lately held every sweep of the agent that it follows. */
     boolean isLevel();

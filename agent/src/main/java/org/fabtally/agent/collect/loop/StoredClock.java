@@ -14,7 +14,10 @@ public final class StoredClock {
     /** A smaller difference is rounding. */
     private static final long STEER_FROM_MS = 20;
 
-    /** Steering bends time, and so rates, by at most one part in so many. */
+    /** Making up for more would bend rates for months or for good. The history is retimed instead. */
+ private static final long STEER_UP_TO_MS = 86_400_000;
+
+ /** Steering bends time, and so rates, by at most one part in so many. */
     private static final int STEER_RATIO = 100;
 
     private final Clock clock;
@@ -64,7 +67,7 @@ public final class StoredClock {
         boolean leaps = behindMs > LEAP_FROM_MS;
         if (leaps) {
             originMs += behindMs;
-        } else if (Math.abs(behindMs) >= STEER_FROM_MS) {
+        } else if (Math.abs(behindMs) >= STEER_FROM_MS && -behindMs <= STEER_UP_TO_MS) {
             originMs += Math.max(-allowedMs, Math.min(allowedMs, behindMs));
         }
         originMs += Math.max(0, nextSweepFromMs - msAt(nanos));

@@ -18,21 +18,33 @@ import org.fabtally.agent.text.Times;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.history.TimeRange;
 import org.fabtally.storage.Store;
+import org.fabtally.storage.files.Meter;
 
 /** Copies the history into another directory of the host that holds it. */
 public final class BackupQuery implements Query {
     @Override
     public Set<String> parameters() {
-        return Set.of("directory", "format");
+        return Set.of("directory", "retime", "format");
     }
 
     @Override
     public void answer(Request request, Answer answer) throws IOException {
         Format format = Output.format(request);
         Path target = target(request.parameters().get("directory").orElse(""));
-        request.source().store().backup(target);
+        Store store = request.source().store();
+        Meter meter = answer::progress;
+        if (request.parameters().get("retime").filter(text -> !text.equals("false")).isPresent()) {
+            answer.note(store.backupRetimed(target, request.source().clock().millis(), meter.firstHalf()));
+        } else {
+            store.backup(target, meter.firstHalf());
+        }
         // The figures come from the copy itself, which also proves that it opens.
         try (Store copy = Store.openReadOnly(target)) {
+            boolean intact = copy.verify(meter.secondHalf()).isClean();
+            if (!intact) {
+                answer.exitStatus(1);
+                answer.note("The copy holds damage, so keep your older backups. 'fabtally verify --data %s' lists it, and 'fabtally verify' shows whether the original has it too.".formatted(target));
+            }
             long sizeBytes = copy.status().sizeBytes();
             Optional<TimeRange> extent = copy.extent();
             String from = extent.map(range -> Times.utc(range.fromMs())).orElse(null);
@@ -43,13 +55,13 @@ public final class BackupQuery implements Query {
                                 .put("directory", target.toString())
                                 .put("size_bytes", sizeBytes)
                                 .put("from", from)
-                                .put("to", to),
+                                .put("to", to).put("intact", intact),
                         format,
                         answer);
                 return;
             }
             Text text = Output.text(answer);
-            text.line("Copied %s to %s.".formatted(Units.scaled((double) sizeBytes, "B"), target));
+            text.line("Copied %s to %s, and read it back: %s.".formatted(Units.scaled((double) sizeBytes, "B"), target, intact ? "no damage" : "DAMAGE FOUND"));
             text.line(extent.map(range -> "It holds readings from %s to %s."
                             .formatted(
                                     Times.local(range.fromMs(), request.zone()),

@@ -31,7 +31,7 @@ public final class VerifyQuery implements Query {
     @Override
     public void answer(Request request, Answer answer) throws IOException {
         Format format = Output.format(request);
-        VerifyReport report = request.source().store().verify();
+        VerifyReport report = request.source().store().verify(answer::progress);
         answer.exitStatus(report.isClean() ? 0 : 1);
         switch (format) {
             case TABLE -> describe(report, request.zone(), Output.text(answer));

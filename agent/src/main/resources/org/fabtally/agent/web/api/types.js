@@ -46,6 +46,7 @@
  * @property {number} size_bytes
  * @property {number | null} disk_cap_bytes
  * @property {string | null} paused_because
+ * @property {string | null} clock_trouble
  * @property {Record<string, {from: string | null}>} tiers
  */
 

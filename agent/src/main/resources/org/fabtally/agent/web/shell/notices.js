@@ -12,6 +12,9 @@ export function agentTrouble({ state, agent, storage, last_sweep: sweep, time })
   if (storage.paused_because) {
     return `Recording is paused: ${storage.paused_because}`;
   }
+  if (storage.clock_trouble) {
+    return storage.clock_trouble;
+  }
   if (state !== "collecting" && state !== "standby") {
     return `The agent's state is “${state.replaceAll("_", " ")}”. ${sentence(agent?.detail ?? "")}`;
   }
