@@ -47,8 +47,8 @@ public record Event(long timeMs, Kind kind, long guid, int port, String text) {
         DISK_CAP_REACHED,
         DAMAGE_FOUND,
         HISTORY_IMPORTED,
- HISTORY_RETIMED,
- TIME_LEAPT,
+        HISTORY_RETIMED,
+        TIME_LEAPT,
         ERROR_INFO,
         LINK_QUALITY_CHANGED,
         LANES_DOWN_CHANGED;

@@ -1,10 +1,8 @@
 package org.fabtally.storage;
 
-import org.fabtally.storage.upkeep.Ages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +25,7 @@ import org.fabtally.storage.inspect.Survey;
 import org.fabtally.storage.query.Contents;
 import org.fabtally.storage.recording.SweepEncoder;
 import org.fabtally.storage.recording.Unstored;
+import org.fabtally.storage.upkeep.Ages;
 import org.fabtally.storage.upkeep.Tiers;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Position;

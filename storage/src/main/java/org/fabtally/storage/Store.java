@@ -1,7 +1,5 @@
 package org.fabtally.storage;
 
-import org.fabtally.storage.files.Meter;
-import org.fabtally.storage.backup.Retiming;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -16,9 +14,11 @@ import org.fabtally.model.history.Shelf;
 import org.fabtally.storage.archive.Archive;
 import org.fabtally.storage.archive.Checkpoint;
 import org.fabtally.storage.backup.Backup;
+import org.fabtally.storage.backup.Retiming;
 import org.fabtally.storage.files.DirectoryLock;
 import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.files.Layout;
+import org.fabtally.storage.files.Meter;
 import org.fabtally.storage.inspect.Survey;
 import org.fabtally.storage.inspect.Verifier;
 import org.fabtally.storage.journal.Logged;
@@ -216,7 +216,8 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
      */
     public String backupRetimed(Path to, long nowMs, Meter meter) {
         if (writer != null) {
-            throw new FabtallyException("Stop the agent first: what it records meanwhile would be missing from the copy.");
+            throw new FabtallyException(
+                    "Stop the agent first: what it records meanwhile would be missing from the copy.");
         }
         return Retiming.copy(opened, this, layout, to, nowMs, meter);
     }
@@ -240,11 +241,11 @@ public final class Store extends StoredHistory implements Recorder, AutoCloseabl
                 Archive archive = holdings.archive()) {
             if (writer != null) {
                 writer.close();
-} else {
- for (Logged logged : holdings.contents().journal()) {
- logged.segment().close();
-}
-}
+            } else {
+                for (Logged logged : holdings.contents().journal()) {
+                    logged.segment().close();
+                }
+            }
         } catch (IOException e) {
             throw new FabtallyException("Cannot close " + layout.root() + ": " + Disk.reason(e) + ".", e);
         }

@@ -1,8 +1,8 @@
 package org.fabtally.storage;
 
-import java.util.Optional;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.fabtally.model.history.Tier;
 import org.fabtally.model.history.TimeRange;
@@ -26,7 +26,7 @@ public record StoreStatus(
         long freeBytes,
         List<Reach> tiers,
         @Nullable String pausedBecause,
- @Nullable String clockTrouble,
+        @Nullable String clockTrouble,
         int journalSweeps,
         long journalBytes) {
 
@@ -40,7 +40,9 @@ public record StoreStatus(
 
     /** What an administrator has to see to. */
     public Optional<String> trouble() {
-        return pausedBecause != null ? Optional.of("Recording is paused: " + pausedBecause) : Optional.ofNullable(clockTrouble);
+        return pausedBecause != null
+                ? Optional.of("Recording is paused: " + pausedBecause)
+                : Optional.ofNullable(clockTrouble);
     }
 
     public boolean paused() {

@@ -1,6 +1,5 @@
 package org.fabtally.storage;
 
-import org.fabtally.storage.files.Meter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.fabtally.storage.Stores.SETTINGS;
@@ -22,6 +21,7 @@ import org.fabtally.model.history.Readings;
 import org.fabtally.model.history.Recording;
 import org.fabtally.model.history.TimeRange;
 import org.fabtally.storage.files.Layout;
+import org.fabtally.storage.files.Meter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -135,7 +135,8 @@ class DirectoryTest {
         try (Store store = Store.open(root.resolve("live"), SETTINGS.withWindowSweeps(3))) {
             Stores.record(store, fabric, truth, 7, 1000);
             store.settle();
-            assertThatThrownBy(() -> store.backup(root.resolve("copy"), leaves)).isInstanceOf(CancellationException.class);
+            assertThatThrownBy(() -> store.backup(root.resolve("copy"), leaves))
+                    .isInstanceOf(CancellationException.class);
             assertThatThrownBy(() -> store.verify(leaves)).isInstanceOf(CancellationException.class);
         }
         assertThat(root.resolve("copy")).doesNotExist();

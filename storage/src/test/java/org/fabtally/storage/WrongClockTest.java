@@ -1,32 +1,32 @@
 package org.fabtally.storage;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
-import org.fabtally.model.Counter;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import org.fabtally.model.Event;
-import org.fabtally.storage.codec.GroupState;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.fabtally.storage.files.Meter;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.fabtally.model.Counter;
+import org.fabtally.model.Event;
 import org.fabtally.model.Quality;
-import org.fabtally.model.history.Recording;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.SweepInfo;
-import org.fabtally.storage.window.Sweeps;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.fabtally.model.history.TimeRange;
 import org.fabtally.model.TopologyChange;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.fabtally.model.history.Recording;
+import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.codec.GroupState;
+import org.fabtally.storage.files.Meter;
+import org.fabtally.storage.window.Sweeps;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A clock that was set years ahead, and an agent that was really away. */
 class WrongClockTest {
@@ -99,7 +99,8 @@ class WrongClockTest {
                         .toList(),
                 Sweeps.of(info, groups, new BitSet(), this::dated),
                 real.events().stream()
-                        .map(event -> new Event(dated(event.timeMs()), event.kind(), event.guid(), event.port(), event.text()))
+                        .map(event -> new Event(
+                                dated(event.timeMs()), event.kind(), event.guid(), event.port(), event.text()))
                         .toList(),
                 real.portNotes());
     }
@@ -112,7 +113,8 @@ class WrongClockTest {
 
     @ParameterizedTest
     @CsvSource({"false, 52560", "true, 52560", "false, 12"})
-    void nothingIsLostAndARetimedBackupIsWhatReallyHappened(boolean acrossARestart, long hoursAhead) throws IOException {
+    void nothingIsLostAndARetimedBackupIsWhatReallyHappened(boolean acrossARestart, long hoursAhead)
+            throws IOException {
         settings = settings.withRetention(Duration.ofDays(1), Duration.ofDays(2), Duration.ofDays(3));
         Store first = open("data");
         record(first, 107);

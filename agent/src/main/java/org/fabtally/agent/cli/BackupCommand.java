@@ -11,7 +11,7 @@ import picocli.CommandLine.Mixin;
         name = "backup",
         description = {
             "Copy the history to a directory that opens as it is.",
-"It reads the copy back, and exits with 1 if it finds damage.",
+            "It reads the copy back, and exits with 1 if it finds damage.",
             "A running agent makes the copy itself and keeps recording, so its user must be able to write there.",
             BackupCommand.TO_RESTORE
         },
@@ -26,7 +26,10 @@ final class BackupCommand extends QueryCommand {
     @CommandLine.Parameters(paramLabel = "DIR", description = "An empty or new directory on this host.")
     String directory = "";
 
-    @CommandLine.Option(names = "--retime", description = "After a clock was set ahead: move the readings since then back, to end now. Stop the agent first.")
+    @CommandLine.Option(
+            names = "--retime",
+            description =
+                    "After a clock was set ahead: move the readings since then back, to end now. Stop the agent first.")
     boolean retime;
 
     @Mixin
@@ -43,6 +46,6 @@ final class BackupCommand extends QueryCommand {
                 "directory",
                 directory.isEmpty() ? "" : Path.of(directory).toAbsolutePath().toString());
         parameters.add("retime", retime ? "true" : null);
- format.addTo(parameters);
+        format.addTo(parameters);
     }
 }

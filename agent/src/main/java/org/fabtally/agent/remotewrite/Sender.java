@@ -111,12 +111,12 @@ final class Sender {
 
     private Cursor startingPoint(Optional<Cursor> stored) {
         long nowMs = clockMs.getAsLong();
- long newestMs = history.extent().map(TimeRange::toMs).orElse(0L);
- if (stored.isPresent()
+        long newestMs = history.extent().map(TimeRange::toMs).orElse(0L);
+        if (stored.isPresent()
                 && (settings.from().isEmpty() || stored.get().from().equals(settings.from()))) {
             // A history that has been retimed ends before its cursor.
- return new Cursor(Math.min(stored.get().doneMs(), newestMs), settings.from());
- }
+            return new Cursor(Math.min(stored.get().doneMs(), newestMs), settings.from());
+        }
         return new Cursor(
                 settings.fromMs(nowMs).map(fromMs -> Math.max(0, fromMs - 1)).orElse(newestMs), settings.from());
     }

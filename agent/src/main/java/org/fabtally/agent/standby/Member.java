@@ -35,9 +35,10 @@ import org.slf4j.event.Level;
 public final class Member implements Standing {
     private static final Logger LOG = LoggerFactory.getLogger(Member.class);
     private static final byte[] NOTHING = {};
-    private static final String LACKS_TOTALS = "This agent does not take over: its copy lacks the master's totals, and its"
-            + " own would start below them. Bring back an agent that has the whole history. If none is left, run this"
-            + " one once without ha.agents.";
+    private static final String LACKS_TOTALS =
+            "This agent does not take over: its copy lacks the master's totals, and its"
+                    + " own would start below them. Bring back an agent that has the whole history. If none is left, run this"
+                    + " one once without ha.agents.";
 
     private final ElectionSettings settings;
     private final Supplier<Agreement> agreement;
@@ -54,8 +55,8 @@ public final class Member implements Standing {
     private volatile long levelWith;
     private volatile boolean canRecord;
     private volatile boolean hasTotals;
- private boolean knowsOfSweeps;
- private long diskDueNanos;
+    private boolean knowsOfSweeps;
+    private long diskDueNanos;
     /** Counts the changes to the store's end, so that a parcel is only taken for the tip that asked for it. */
     private long writes;
 
@@ -81,8 +82,8 @@ public final class Member implements Standing {
         feed = store.feed();
         follower = store.follower(dropLimit);
         canRecord = store.canRecord();
- hasTotals = follower.canCarryOn();
- diskDueNanos = clock.nanoTime();
+        hasTotals = follower.canCarryOn();
+        diskDueNanos = clock.nanoTime();
         election = new Election(settings, this, clock);
     }
 
@@ -99,10 +100,11 @@ public final class Member implements Standing {
     public synchronized void act(Duty duty) {
         Verdict verdict = election.verdict();
         boolean wanted = verdict.role() == Role.MASTER && !retired;
-        knowsOfSweeps |= verdict.others().stream().anyMatch(other -> other.said() != null && other.said().lastSweepId() > 0);
- checkTotals();
- announce(verdict);
- if (clock.nanoTime() - diskDueNanos >= 0) {
+        knowsOfSweeps |= verdict.others().stream()
+                .anyMatch(other -> other.said() != null && other.said().lastSweepId() > 0);
+        checkTotals();
+        announce(verdict);
+        if (clock.nanoTime() - diskDueNanos >= 0) {
             diskDueNanos = clock.nanoTime() + settings.period().toNanos() / 2;
             canRecord = store.canRecord();
         }
@@ -129,7 +131,8 @@ public final class Member implements Standing {
     }
 
     private void checkTotals() {
-        boolean has = collecting || (follower.canCarryOn() && !(knowsOfSweeps && store.extent().isEmpty()));
+        boolean has = collecting
+                || (follower.canCarryOn() && !(knowsOfSweeps && store.extent().isEmpty()));
         if (has != hasTotals) {
             hasTotals = has;
             election.stir();
@@ -165,8 +168,7 @@ public final class Member implements Standing {
 
     /** Begins the new term. */
     private void recordTakeover(Verdict verdict, Optional<TimeRange> leapt) {
- String lacking = leapt
-                .map(gap ->
+        String lacking = leapt.map(gap ->
                         " It was still catching up, so it has no readings between %s and %s. Its totals include what was counted then."
                                 .formatted(Instant.ofEpochMilli(gap.fromMs()), Instant.ofEpochMilli(gap.toMs())))
                 .orElse("");
@@ -234,7 +236,7 @@ public final class Member implements Standing {
         }
         writes++;
         Follower.Progress progress = follower.take(parcel);
- checkTotals();
+        checkTotals();
         if (progress == Follower.Progress.LEVEL) {
             levelUntilNanos = clock.nanoTime() + settings.lease().toNanos();
             levelWith = errand.peer;
@@ -303,7 +305,12 @@ public final class Member implements Standing {
     /** It never waits. */
     public GroupStatus status() {
         Verdict verdict = election.verdict();
- return new Report(verdict, this::contact).status(settings.priority(), isLevel(), lastSweepId(), waitsForTotals(verdict) ? LACKS_TOTALS : "There is no master yet.");
+        return new Report(verdict, this::contact)
+                .status(
+                        settings.priority(),
+                        isLevel(),
+                        lastSweepId(),
+                        waitsForTotals(verdict) ? LACKS_TOTALS : "There is no master yet.");
     }
 
     @Override
@@ -314,12 +321,12 @@ public final class Member implements Standing {
     @Override
     public boolean canRecord() {
         return canRecord && hasTotals;
-}
+    }
 
-@Override
-public boolean hasTotals() {
- return hasTotals;
-}
+    @Override
+    public boolean hasTotals() {
+        return hasTotals;
+    }
 
     @Override
     public long lastSweepId() {

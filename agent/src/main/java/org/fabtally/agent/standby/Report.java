@@ -12,7 +12,7 @@ import org.fabtally.agent.collect.election.Verdict;
 record Report(Verdict verdict, LongFunction<Contact> contacts) {
 
     /** @param vacancy what to say while there is nobody to follow */
-GroupStatus status(int ownPriority, boolean level, long lastSweepId, String vacancy) {
+    GroupStatus status(int ownPriority, boolean level, long lastSweepId, String vacancy) {
         List<GroupStatus.Peer> peers = verdict.others().stream()
                 .map(other -> contacts.apply(other.guid()).status(other.said()))
                 .toList();

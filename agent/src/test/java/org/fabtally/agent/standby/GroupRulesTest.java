@@ -340,7 +340,7 @@ class GroupRulesTest {
         assertThat(second.member.status().trouble()).contains("does not take over");
 
         second.parcelsLeft = Integer.MAX_VALUE;
- second.starved = false;
+        second.starved = false;
         first.start();
         sim.runLeases(4);
         first.stop();

@@ -123,10 +123,10 @@ final class Host {
     }
 
     Path directory() {
- return directory;
-}
+        return directory;
+    }
 
-String url() {
+    String url() {
         return "https://" + sim.hosts.indexOf(this);
     }
 

@@ -1,23 +1,21 @@
 package org.fabtally.storage.archive;
 
-import org.fabtally.storage.files.Meter;
-import org.fabtally.model.SweepInfo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import org.fabtally.model.SweepInfo;
 import org.fabtally.model.history.Tier;
 import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.codec.Row;
 import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Meter;
 import org.fabtally.storage.window.DamageListener;
 import org.fabtally.storage.window.Firsts;
 import org.fabtally.storage.window.Lineage;
 import org.fabtally.storage.window.Span;
 import org.fabtally.storage.window.Window;
-import org.rocksdb.RocksDB;
 
 /** The closed windows and the catalogue, in RocksDB. Any thread may read; one writes. */
 public final class Archive implements AutoCloseable {
@@ -31,7 +29,7 @@ public final class Archive implements AutoCloseable {
     private volatile boolean writable;
 
     private Archive(Path path, boolean isNew) {
- database = new Database(path, isNew);
+        database = new Database(path, isNew);
         mirror = new Mirror(database);
         catalogue = new Catalogue(mirror);
         shelf = new StoredShelf(this, mirror);
@@ -206,9 +204,9 @@ public final class Archive implements AutoCloseable {
     }
 
     /** Copies what has been flushed. Writing goes on meanwhile. */
-public void copyTo(Path target, Meter meter) throws IOException {
- LiveCopy.make(database, target, meter);
-}
+    public void copyTo(Path target, Meter meter) throws IOException {
+        LiveCopy.make(database, target, meter);
+    }
 
     @Override
     public void close() {

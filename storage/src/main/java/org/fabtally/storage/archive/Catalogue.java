@@ -119,7 +119,7 @@ public final class Catalogue {
     }
 
     /** The records of first readings, each after a change that is not stored. */
- List<Item> firstsAfter(Consumer<Firsts> change) {
+    List<Item> firstsAfter(Consumer<Firsts> change) {
         List<Item> items = new ArrayList<>();
         mirror.scan(Keys.startOf(Keys.FIRSTS), Keys.endOf(Keys.FIRSTS), item -> {
             Firsts firsts = Firsts.of(item.value());

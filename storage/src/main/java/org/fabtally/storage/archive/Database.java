@@ -51,8 +51,8 @@ final class Database implements AutoCloseable {
     private final Map<Table, ColumnFamilyHandle> handles = new EnumMap<>(Table.class);
     private @Nullable RocksDB open;
     private int openings;
-private boolean changesFiles;
-private volatile long errorsSeen;
+    private boolean changesFiles;
+    private volatile long errorsSeen;
 
     /** Not open yet. */
     Database(Path path, boolean isNew) {
@@ -116,8 +116,8 @@ private volatile long errorsSeen;
             handles.put(tables.get(i), opened.get(i));
         }
         errorsSeen = 0;
-openings++;
-changesFiles = writable;
+        openings++;
+        changesFiles = writable;
     }
 
     private ColumnFamilyDescriptor describe(Table table) {

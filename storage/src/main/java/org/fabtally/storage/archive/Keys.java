@@ -1,8 +1,8 @@
 package org.fabtally.storage.archive;
 
-import java.util.List;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.fabtally.model.history.Tier;
 
 /** Keys are big-endian, with the sign of times flipped, so that byte order is time order. */
@@ -19,9 +19,9 @@ final class Keys {
     static final byte SHELF_VALUE = 'z';
 
     /** The records that lie between sweeps, under a time and an ordinal. */
-static final List<Byte> TIMED_KINDS = List.of(EVENT, SNAPSHOT, CHANGE);
+    static final List<Byte> TIMED_KINDS = List.of(EVENT, SNAPSHOT, CHANGE);
 
-static final int HEADER = 0;
+    static final int HEADER = 0;
     static final int SWEEPS = 1;
     static final int FLAGS = 2;
     static final int FIRST_CHUNK = 16;

@@ -1,12 +1,13 @@
 package org.fabtally.storage.archive;
 
-import org.fabtally.storage.files.Disk;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.fabtally.storage.files.Meter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Meter;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+
 /**
  * Copies the files that hold what has been flushed, while writing goes on. RocksDB's own checkpoint would share them
  * with the original, and cannot be stopped. No lock is held over a file, so a slow target keeps nobody from reopening

@@ -38,7 +38,7 @@ final class RocksOptions implements AutoCloseable {
         Cache cache = own(new LRUCache(2 * MIB, 0));
         database = own(new DBOptions())
                 // Where only CURRENT is missing, RocksDB would begin again and delete every table file.
-.setCreateIfMissing(isNew)
+                .setCreateIfMissing(isNew)
                 .setCreateMissingColumnFamilies(true)
                 // All tables reach the disk together, so the catalogue never names a window that is not there.
                 .setAtomicFlush(true)

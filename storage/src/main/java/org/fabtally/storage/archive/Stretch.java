@@ -1,16 +1,13 @@
 package org.fabtally.storage.archive;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.fabtally.model.SweepInfo;
 import org.fabtally.model.history.Tier;
 import org.fabtally.storage.archive.Database.Item;
 import org.fabtally.storage.codec.BitReader;
 import org.fabtally.storage.codec.BitWriter;
 import org.fabtally.storage.codec.DamageException;
-import org.fabtally.storage.window.Firsts;
 import org.fabtally.storage.window.Lineage;
 import org.fabtally.storage.window.Position;
 import org.fabtally.storage.window.Span;
@@ -29,7 +26,6 @@ public record Stretch(long startMs, boolean replacesAll) {
     private static final long BYTES_MAX = 16 << 20;
 
     private static final int WINDOWS_MAX = 64;
-    
 
     /**
      * Writes the finest windows that survive, from the one that holds the moment after a time.
@@ -61,7 +57,9 @@ public record Stretch(long startMs, boolean replacesAll) {
                 }
             });
         }
-        archive.catalogue().firstsAfter(firsts -> firsts.forgetAfter(end.lastSweepMs())).forEach(item -> writeItem(item, out));
+        archive.catalogue()
+                .firstsAfter(firsts -> firsts.forgetAfter(end.lastSweepMs()))
+                .forEach(item -> writeItem(item, out));
         if (reachesEnd) {
             // Only the newest notes are kept, so they fit no other time.
             mirror.scan(Keys.startOf(Keys.NOTE), Keys.endOf(Keys.NOTE), item -> writeItem(item, out));
@@ -80,7 +78,7 @@ public record Stretch(long startMs, boolean replacesAll) {
 
     /** Its sequence number is zero, which is no place in the sender's journal. */
     private static Checkpoint checkpointAfter(Span span, Archive archive, Checkpoint known) {
-        
+
         return new Checkpoint(
                 new Position(0, known.journal().term(), 0),
                 known.ordinals(),

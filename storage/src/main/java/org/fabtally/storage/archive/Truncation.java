@@ -1,12 +1,13 @@
 package org.fabtally.storage.archive;
 
-import java.util.function.LongUnaryOperator;
-import   java.io.IOException;
+import java.io.IOException;
 import java.util.List;
-import org.fabtally.storage.window.Position;
-import org.fabtally.storage.window.Span;
+import java.util.function.LongUnaryOperator;
 import org.fabtally.model.history.Tier;
 import org.fabtally.storage.archive.Database.Item;
+import org.fabtally.storage.window.Position;
+import org.fabtally.storage.window.Span;
+
 /** Ends an archive at the end of one of its windows. No notes are left, since only the newest are kept. */
 public final class Truncation {
     private Truncation() {}
@@ -15,18 +16,24 @@ public final class Truncation {
      * The archive must have taken over its whole journal. Durable on return.
      *
      * @param lastMs the last sweep to keep; zero for none
- * @param timing the times at which the rest will be recorded again. First readings move there, as no summed row has them
+     * @param timing the times at which the rest will be recorded again. First readings move there, as no summed row has them
      */
-    public static void after(long lastMs, Archive archive, long lastSegment, LongUnaryOperator timing) throws IOException {
+    public static void after(long lastMs, Archive archive, long lastSegment, LongUnaryOperator timing)
+            throws IOException {
         Checkpoint before = archive.catalogue().checkpoint();
         List<Span> spans = archive.catalogue().index(before).all();
         Checkpoint after = new Checkpoint(
-                new Position(lastSegment, before.journal().term(), before.journal().sequence()),
+                new Position(
+                        lastSegment, before.journal().term(), before.journal().sequence()),
                 before.ordinals(),
                 Math.min(before.lastChangeMs(), lastMs),
                 before.changedSinceSnapshot(),
                 before.defaultCapBytes(),
-                spans.stream().filter(span -> span.lastMs() == lastMs).findFirst().map(archive::lastSweepOf).orElse(null));
+                spans.stream()
+                        .filter(span -> span.lastMs() == lastMs)
+                        .findFirst()
+                        .map(archive::lastSweepOf)
+                        .orElse(null));
         List<Item> firsts = archive.catalogue().firstsAfter(group -> group.retime(timing));
         archive.writeDurably(0, batch -> {
             for (Span span : spans) {

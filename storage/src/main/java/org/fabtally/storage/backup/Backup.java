@@ -1,15 +1,14 @@
 package org.fabtally.storage.backup;
 
-import org.fabtally.storage.files.Meter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.storage.files.DirectoryLock;
 import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.files.Layout;
+import org.fabtally.storage.files.Meter;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Holdings;
 
@@ -43,7 +42,7 @@ public final class Backup {
             throw failure(target, e);
         }
         try {
- filling.into(to);
+            filling.into(to);
             to.finish();
         } catch (IOException | RuntimeException e) {
             try {

@@ -1,19 +1,20 @@
 package org.fabtally.storage.backup;
 
-import java.util.function.LongUnaryOperator;
 import java.util.ArrayList;
 import java.util.BitSet;
-import org.fabtally.storage.codec.ChunkDecoder;
-import org.fabtally.storage.codec.GroupState;
 import java.util.List;
-import org.fabtally.storage.codec.Row;
-import org.fabtally.storage.window.Span;
+import java.util.function.LongUnaryOperator;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.SweepInfo;
-import org.fabtally.storage.window.Sweeps;
 import org.fabtally.model.VirtualLanes;
+import org.fabtally.storage.codec.ChunkDecoder;
+import org.fabtally.storage.codec.GroupState;
+import org.fabtally.storage.codec.Row;
 import org.fabtally.storage.codec.Wanted;
+import org.fabtally.storage.window.Span;
+import org.fabtally.storage.window.Sweeps;
 import org.fabtally.storage.window.Window;
+
 /** Reads a window as the sweeps that it was made of, at other times. A summed row becomes one sweep. */
 final class Playback {
     private final Span span;
@@ -58,7 +59,8 @@ final class Playback {
     Sweep next(LongUnaryOperator timing, long spareId) {
         long timeMs = timesMs[next];
         decoders.forEach(decoder -> decoder.next(timeMs, row));
-        int portsRead = groups.stream().mapToInt(state -> Long.bitCount(state.read())).sum();
+        int portsRead =
+                groups.stream().mapToInt(state -> Long.bitCount(state.read())).sum();
         SweepInfo old = span.summed()
                 ? new SweepInfo(spareId, timeMs, span.resolutionMs(), 0, portsRead, 0, 0, SweepInfo.Latency.NONE)
                 : sweeps.get(next);

@@ -1,35 +1,36 @@
 package org.fabtally.storage.backup;
 
-import org.fabtally.storage.archive.Archive;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import org.fabtally.storage.query.Contents;
-import org.fabtally.storage.codec.DamageException;
-import java.util.Deque;
-import org.fabtally.storage.files.Disk;
-import java.time.Duration;
-import org.fabtally.model.Event;
-import org.fabtally.model.FabtallyException;
-import org.fabtally.model.history.History;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import org.fabtally.storage.files.Layout;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import org.fabtally.storage.files.Meter;
-import org.jspecify.annotations.Nullable;
-import org.fabtally.storage.query.Opened;
-import java.nio.file.Path;
-import org.fabtally.model.history.Recording;
-import org.fabtally.storage.StoreSettings;
+import org.fabtally.model.Event;
+import org.fabtally.model.FabtallyException;
 import org.fabtally.model.Sweep;
-import org.fabtally.model.history.TimeRange;
 import org.fabtally.model.TopologyChange;
+import org.fabtally.model.history.History;
+import org.fabtally.model.history.Recording;
+import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.StoreSettings;
+import org.fabtally.storage.archive.Archive;
 import org.fabtally.storage.archive.Truncation;
+import org.fabtally.storage.codec.DamageException;
+import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Layout;
+import org.fabtally.storage.files.Meter;
+import org.fabtally.storage.query.Contents;
+import org.fabtally.storage.query.Opened;
 import org.fabtally.storage.query.View;
-import org.fabtally.storage.window.Window;
 import org.fabtally.storage.recording.Writer;
+import org.fabtally.storage.window.Window;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Makes a backup in which all that followed a leap of the clock is moved back, so that it ends now. The copy is cut at
  * the leap, and the rest is recorded into it again. The original is only read, so a wrong clock can do no harm here.
@@ -154,7 +155,8 @@ public final class Retiming {
     }
 
     /** Stores a sweep with the changes and events that have gathered up to its old time. */
-    private void store(Writer writer, @Nullable Sweep sweep, long oldMs, Map<Integer, byte[]> notes) throws IOException {
+    private void store(Writer writer, @Nullable Sweep sweep, long oldMs, Map<Integer, byte[]> notes)
+            throws IOException {
         List<TopologyChange> changed = new ArrayList<>();
         while (!changes.isEmpty() && changes.getFirst().timeMs() <= oldMs) {
             TopologyChange change = changes.removeFirst();

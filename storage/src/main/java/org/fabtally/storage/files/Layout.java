@@ -53,8 +53,10 @@ public record Layout(Path root) {
         if (!entries.contains(format())) {
             for (Path entry : entries) {
                 if (!HARMLESS.contains(entry.getFileName().toString())) {
-                    throw new FabtallyException(root + " is not a fabtally data directory, and is not empty: it holds '"
-                            + entry.getFileName() + "'. Name the directory that holds the history, or for a new history an empty or new one.");
+                    throw new FabtallyException(
+                            root + " is not a fabtally data directory, and is not empty: it holds '"
+                                    + entry.getFileName()
+                                    + "'. Name the directory that holds the history, or for a new history an empty or new one.");
                 }
             }
             return false;

@@ -1,6 +1,5 @@
 package org.fabtally.storage.inspect;
 
-import org.fabtally.storage.upkeep.Ages;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,6 +11,7 @@ import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Contents;
 import org.fabtally.storage.query.View;
+import org.fabtally.storage.upkeep.Ages;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Span;
 import org.fabtally.storage.window.Window;

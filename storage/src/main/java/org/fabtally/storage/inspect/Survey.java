@@ -1,6 +1,5 @@
 package org.fabtally.storage.inspect;
 
-import org.fabtally.storage.upkeep.Ages;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +13,7 @@ import org.fabtally.storage.files.Layout;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.query.Contents;
 import org.fabtally.storage.query.View;
+import org.fabtally.storage.upkeep.Ages;
 import org.fabtally.storage.upkeep.Retention;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Span;
@@ -32,7 +32,9 @@ public final class Survey {
                 Growth.bytesPerDay(view, settings),
                 Retention.capBytes(contents, settings),
                 Disk.freeBytes(layout.root()),
-                reach(contents, settings), pausedBecause, Ages.clockTrouble(contents, settings.clock()),
+                reach(contents, settings),
+                pausedBecause,
+                Ages.clockTrouble(contents, settings.clock()),
                 contents.journal().stream().mapToInt(log -> log.rows().size()).sum(),
                 journalBytes);
     }

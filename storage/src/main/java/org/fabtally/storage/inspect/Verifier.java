@@ -1,6 +1,5 @@
 package org.fabtally.storage.inspect;
 
-import org.fabtally.storage.files.Meter;
 import java.util.ArrayList;
 import java.util.List;
 import org.fabtally.model.history.TimeRange;
@@ -11,6 +10,7 @@ import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.codec.GroupState;
 import org.fabtally.storage.codec.Row;
 import org.fabtally.storage.codec.Wanted;
+import org.fabtally.storage.files.Meter;
 import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.query.View;
 import org.fabtally.storage.window.Span;
@@ -35,9 +35,9 @@ public final class Verifier {
         holdings.archive().verifyCatalogue().forEach(cause -> damage.add(new Damage("catalogue", null, 0, cause)));
         try (View view = holdings.view()) {
             List<Span> spans = view.contents().index().all();
- long bytes = spans.stream().mapToLong(Span::bytes).sum();
- for (Span span : spans) {
- meter.show(bytesRead, bytes);
+            long bytes = spans.stream().mapToLong(Span::bytes).sum();
+            for (Span span : spans) {
+                meter.show(bytesRead, bytes);
                 check(span.tier().label(), view.window(span), view);
             }
             view.journal().forEach(window -> check("journal", window, view));

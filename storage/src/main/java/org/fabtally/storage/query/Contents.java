@@ -1,22 +1,22 @@
 package org.fabtally.storage.query;
 
-import java.util.Comparator;
-import org.fabtally.storage.window.Span;
-import java.util.stream.Stream;
-import org.fabtally.model.history.TimeRange;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.fabtally.model.Event;
 import org.fabtally.model.Quality;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.model.Topology;
 import org.fabtally.model.TopologyChange;
+import org.fabtally.model.history.TimeRange;
 import org.fabtally.storage.archive.Checkpoint;
 import org.fabtally.storage.archive.Index;
 import org.fabtally.storage.journal.Logged;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Position;
+import org.fabtally.storage.window.Span;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,5 @@
 package org.fabtally.storage.recording;
 
-import org.fabtally.storage.upkeep.Ages;
-import org.fabtally.model.SweepInfo;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +8,7 @@ import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.fabtally.model.Event;
 import org.fabtally.model.Sweep;
+import org.fabtally.model.SweepInfo;
 import org.fabtally.model.history.Recording;
 import org.fabtally.storage.StoreSettings;
 import org.fabtally.storage.codec.BitWriter;
@@ -20,6 +19,7 @@ import org.fabtally.storage.query.Contents;
 import org.fabtally.storage.query.Contents.Latest;
 import org.fabtally.storage.query.Contents.Present;
 import org.fabtally.storage.query.Holdings;
+import org.fabtally.storage.upkeep.Ages;
 import org.fabtally.storage.upkeep.Tiers;
 import org.fabtally.storage.window.Entry;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +41,8 @@ final class Appender {
     /** After a write has failed, the encoder has seen a sweep that is not stored. */
     private boolean encoderIsAhead;
 
-/** The last sweep that was handed in, stored or not. */
-private long lastOfferedMs;
+    /** The last sweep that was handed in, stored or not. */
+    private long lastOfferedMs;
 
     /** Carries on from the last stored sweep. */
     Appender(Holdings holdings, JournalEnd journal, Terms terms, Pause pause, StoreSettings settings) {
@@ -96,7 +96,7 @@ private long lastOfferedMs;
         Sweep sweep = recording.sweep();
         if (sweep != null) {
             SweepEncoder.requireLater(sweep, holdings.contents().lastSweepMs());
- noteLapse(sweep.info());
+            noteLapse(sweep.info());
         }
         String obstacle = journal.obstacle(sweep == null ? 0 : sweep.blocks().size(), pause.lasts());
         unstored.add(recording);

@@ -48,10 +48,10 @@ final class JournalEnd {
     }
 
     boolean holdsSweeps() {
- return writer != null && !writer.logged().rows().isEmpty();
-}
+        return writer != null && !writer.logged().rows().isEmpty();
+    }
 
-long lastSegment() {
+    long lastSegment() {
         return position.segment();
     }
 

@@ -1,16 +1,12 @@
 package org.fabtally.storage.recording;
 
-import org.fabtally.storage.window.Sweeps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import org.fabtally.model.Counter;
 import org.fabtally.model.Sweep;
-import org.fabtally.model.SweepBlock;
 import org.fabtally.model.SweepInfo;
-import org.fabtally.model.VirtualLanes;
 import org.fabtally.model.history.Recorder.Resumption;
 import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.codec.GroupState;
@@ -19,6 +15,7 @@ import org.fabtally.storage.query.Holdings;
 import org.fabtally.storage.query.Opened;
 import org.fabtally.storage.query.View;
 import org.fabtally.storage.window.Span;
+import org.fabtally.storage.window.Sweeps;
 import org.fabtally.storage.window.Window;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +52,8 @@ public record LastState(@Nullable Sweep sweep, List<GroupState> groups, BitSet d
                     group++) {
                 groups.add(newestState(windows, group, row, view, damaged));
             }
-            return new LastState(info == null ? null : Sweeps.of(info, groups, damaged, timeMs -> timeMs), groups, damaged);
+            return new LastState(
+                    info == null ? null : Sweeps.of(info, groups, damaged, timeMs -> timeMs), groups, damaged);
         }
     }
 
@@ -70,5 +68,4 @@ public record LastState(@Nullable Sweep sweep, List<GroupState> groups, BitSet d
         }
         return new GroupState();
     }
-
 }

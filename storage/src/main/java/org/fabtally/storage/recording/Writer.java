@@ -225,7 +225,7 @@ public final class Writer implements Recorder, AutoCloseable {
 
     /** Moves the journal into the archive, if the disk allows. */
     @Override
-public synchronized void close() throws IOException {
+    public synchronized void close() throws IOException {
         if (appender != null) {
             appender.storeWhatWaits();
         }
@@ -235,8 +235,8 @@ public synchronized void close() throws IOException {
         syncer.sync();
         keeper.stop();
         lingering.release();
- for (Logged logged : holdings.contents().journal()) {
- logged.segment().close();
-}
- }
+        for (Logged logged : holdings.contents().journal()) {
+            logged.segment().close();
+        }
+    }
 }

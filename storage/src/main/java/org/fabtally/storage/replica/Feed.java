@@ -168,10 +168,10 @@ public final class Feed {
         boolean level = reached.equals(contents.checkpoint()) && writeJournal(contents.journal(), 0, tip, out);
         if (!level) {
             // A preview that the copy has passed is of no use, however young.
- writePreview(previewMs > reached.lastSweepMs() ? previewMs : 0, contents, out);
- writeShelf(tip, out);
-}
-}
+            writePreview(previewMs > reached.lastSweepMs() ? previewMs : 0, contents, out);
+            writeShelf(tip, out);
+        }
+    }
 
     private void writePreview(long theirsMs, Contents contents, BitWriter out) {
         Contents.Latest latest = contents.present().latest();

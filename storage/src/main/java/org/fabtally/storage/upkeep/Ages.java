@@ -1,12 +1,13 @@
 package org.fabtally.storage.upkeep;
 
-import org.fabtally.storage.query.Contents;
 import java.time.Instant;
 import java.time.InstantSource;
-import org.jspecify.annotations.Nullable;
-import org.fabtally.storage.StoreSettings;
 import org.fabtally.model.history.Tier;
 import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.StoreSettings;
+import org.fabtally.storage.query.Contents;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How old readings are. A clock that is set far ahead cannot be told from a long absence, so neither counts: age is
  * the time that has been recorded since.

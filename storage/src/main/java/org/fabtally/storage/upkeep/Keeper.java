@@ -57,7 +57,7 @@ public final class Keeper {
     private volatile boolean stopping;
     private volatile @Nullable String failure;
     private boolean catalogueChecked;
- private boolean toldOfClock;
+    private boolean toldOfClock;
     private final AtomicLong passesAsked = new AtomicLong(1);
     private long passesDone;
     private boolean stopped;

@@ -40,8 +40,6 @@ public final class Retention {
                 : contents.checkpoint().defaultCapBytes();
     }
 
-    
-
     /** What is not summed cannot be dropped, so a tier's windows are summed early when they take much of the cap. */
     long dueUpToMs(Tier tier) {
         Contents contents = holdings.contents();
@@ -133,7 +131,7 @@ public final class Retention {
             excess -= dueUpToMs(tier) == Long.MAX_VALUE ? kept.bytes(tier) : 0;
         }
         if (warnedAtMs < contents.lastSweepMs() - DAY_MS) {
- warnedAtMs = contents.lastSweepMs();
+            warnedAtMs = contents.lastSweepMs();
             holdings.announce(
                     Event.Kind.DISK_CAP_REACHED,
                     "The history has reached its disk cap of " + Disk.format(capBytes) + ": " + outcome

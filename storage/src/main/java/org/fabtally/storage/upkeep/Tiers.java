@@ -79,8 +79,9 @@ public final class Tiers {
                     >= (rows - 1) * above(tier).resolutionMs();
             boolean due = last.lastMs() <= dueMs
                     && (to + 1 == spans.size() || spans.get(to + 1).lastMs() > dueMs);
-            boolean leaps = to + 1 < spans.size() && spans.get(to + 1).gapBefore().lengthMs() > Ages.LEAP_MS;
- if (full || due || leaps || isFollowedByCoarser(last, index)) {
+            boolean leaps =
+                    to + 1 < spans.size() && spans.get(to + 1).gapBefore().lengthMs() > Ages.LEAP_MS;
+            if (full || due || leaps || isFollowedByCoarser(last, index)) {
                 return spans.subList(0, to + 1);
             }
         }

@@ -1,7 +1,7 @@
 package org.fabtally.storage.window;
 
-import org.fabtally.model.history.TimeRange;
 import org.fabtally.model.history.Tier;
+import org.fabtally.model.history.TimeRange;
 
 /**
  * Where a window lies. Windows follow each other without a hole: each starts at the last sweep of the one before.

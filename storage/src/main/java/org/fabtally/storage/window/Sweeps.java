@@ -1,15 +1,16 @@
 package org.fabtally.storage.window;
 
-import java.util.function.LongUnaryOperator;
 import java.util.ArrayList;
 import java.util.BitSet;
-import org.fabtally.model.Counter;
-import org.fabtally.storage.codec.GroupState;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
+import org.fabtally.model.Counter;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.SweepBlock;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.model.VirtualLanes;
+import org.fabtally.storage.codec.GroupState;
+
 /** Puts decoded groups together again as a sweep. */
 public final class Sweeps {
     private Sweeps() {}

@@ -1,16 +1,17 @@
 package org.fabtally.storage.archive;
 
-import org.fabtally.storage.files.Disk;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.fabtally.storage.files.Meter;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.fabtally.storage.files.Disk;
+import org.fabtally.storage.files.Meter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ArchiveTest {
     @TempDir
@@ -34,8 +35,10 @@ class ArchiveTest {
     void aCopyKeepsNobodyFromReopeningAndThenFails() throws IOException {
         Archive.create(root.resolve("history"), Checkpoint.START).close();
         try (Archive archive = Archive.open(root.resolve("history"), true)) {
-            Meter reopens = (done, total) -> assertThatCode(archive::reopenForWriting).doesNotThrowAnyException();
-            assertThatThrownBy(() -> archive.copyTo(root.resolve("copy"), reopens)).hasMessageContaining("reopen");
+            Meter reopens =
+                    (done, total) -> assertThatCode(archive::reopenForWriting).doesNotThrowAnyException();
+            assertThatThrownBy(() -> archive.copyTo(root.resolve("copy"), reopens))
+                    .hasMessageContaining("reopen");
         }
     }
 }

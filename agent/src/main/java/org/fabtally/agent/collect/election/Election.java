@@ -240,7 +240,10 @@ public final class Election {
         if (role == Role.INACTIVE && inactiveChecksum == field.own().checksum()) {
             return Role.INACTIVE;
         }
-        if (vacant && channel != null && standing.hasTotals() && field.mayClaim(nowNanos - vacantSinceNanos < leaseNanos / 2)) {
+        if (vacant
+                && channel != null
+                && standing.hasTotals()
+                && field.mayClaim(nowNanos - vacantSinceNanos < leaseNanos / 2)) {
             vacant = false;
             held.clear();
             return Role.MASTER;

@@ -9,9 +9,9 @@ public interface Standing {
     boolean canRecord();
 
     /** False while its totals would start below those of an earlier master. It must not be master then. */
- boolean hasTotals();
+    boolean hasTotals();
 
- long lastSweepId();
+    long lastSweepId();
 
     /** Whether it has lately held every sweep of the agent that it follows. */
     boolean isLevel();

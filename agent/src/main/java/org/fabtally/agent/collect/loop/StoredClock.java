@@ -15,9 +15,9 @@ public final class StoredClock {
     private static final long STEER_FROM_MS = 20;
 
     /** Making up for more would bend rates for months or for good. The history is retimed instead. */
- private static final long STEER_UP_TO_MS = 86_400_000;
+    private static final long STEER_UP_TO_MS = 86_400_000;
 
- /** Steering bends time, and so rates, by at most one part in so many. */
+    /** Steering bends time, and so rates, by at most one part in so many. */
     private static final int STEER_RATIO = 100;
 
     private final Clock clock;

@@ -193,15 +193,15 @@ public final class StatusQuery implements Query {
                 .put("paused", store.paused())
                 .put("paused_because", store.pausedBecause())
                 .put("clock_trouble", store.clockTrouble())
-.put("journal_sweeps", store.journalSweeps())
+                .put("journal_sweeps", store.journalSweeps())
                 .put("journal_bytes", store.journalBytes());
         line("Data", request.source().directory().toString());
         if (store.paused()) {
             line("", "RECORDING IS PAUSED: " + store.pausedBecause());
-}
- if (store.clockTrouble() != null) {
- line("Clock", store.clockTrouble());
-}
+        }
+        if (store.clockTrouble() != null) {
+            line("Clock", store.clockTrouble());
+        }
         line(
                 "Size",
                 "%s, %s; %s%s free"

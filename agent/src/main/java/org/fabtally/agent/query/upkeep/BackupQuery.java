@@ -33,7 +33,10 @@ public final class BackupQuery implements Query {
         Path target = target(request.parameters().get("directory").orElse(""));
         Store store = request.source().store();
         Meter meter = answer::progress;
-        if (request.parameters().get("retime").filter(text -> !text.equals("false")).isPresent()) {
+        if (request.parameters()
+                .get("retime")
+                .filter(text -> !text.equals("false"))
+                .isPresent()) {
             answer.note(store.backupRetimed(target, request.source().clock().millis(), meter.firstHalf()));
         } else {
             store.backup(target, meter.firstHalf());
@@ -43,7 +46,9 @@ public final class BackupQuery implements Query {
             boolean intact = copy.verify(meter.secondHalf()).isClean();
             if (!intact) {
                 answer.exitStatus(1);
-                answer.note("The copy holds damage, so keep your older backups. 'fabtally verify --data %s' lists it, and 'fabtally verify' shows whether the original has it too.".formatted(target));
+                answer.note(
+                        "The copy holds damage, so keep your older backups. 'fabtally verify --data %s' lists it, and 'fabtally verify' shows whether the original has it too."
+                                .formatted(target));
             }
             long sizeBytes = copy.status().sizeBytes();
             Optional<TimeRange> extent = copy.extent();
@@ -55,13 +60,15 @@ public final class BackupQuery implements Query {
                                 .put("directory", target.toString())
                                 .put("size_bytes", sizeBytes)
                                 .put("from", from)
-                                .put("to", to).put("intact", intact),
+                                .put("to", to)
+                                .put("intact", intact),
                         format,
                         answer);
                 return;
             }
             Text text = Output.text(answer);
-            text.line("Copied %s to %s, and read it back: %s.".formatted(Units.scaled((double) sizeBytes, "B"), target, intact ? "no damage" : "DAMAGE FOUND"));
+            text.line("Copied %s to %s, and read it back: %s."
+                    .formatted(Units.scaled((double) sizeBytes, "B"), target, intact ? "no damage" : "DAMAGE FOUND"));
             text.line(extent.map(range -> "It holds readings from %s to %s."
                             .formatted(
                                     Times.local(range.fromMs(), request.zone()),
