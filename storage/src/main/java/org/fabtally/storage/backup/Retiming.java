@@ -4,12 +4,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.fabtally.model.Event;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.model.Sweep;
@@ -87,16 +87,21 @@ public final class Retiming {
     }
 
     private void write(Layout to, Event conclusion, Meter meter) throws IOException {
+        // Until the cut, the copy must not warn of the very dates that are being mended.
+        AtomicLong clockMs = new AtomicLong(conclusion.timeMs() + byMs);
         StoreSettings keepsAll = StoreSettings.DEFAULTS
                 .withRetention(FOR_EVER, FOR_EVER, FOR_EVER)
                 .withDiskCapBytes(Long.MAX_VALUE / 2)
                 .withFreeFloorBytes(0)
-                .withClock(InstantSource.fixed(Instant.ofEpochMilli(conclusion.timeMs())));
+                .withClock(() -> Instant.ofEpochMilli(clockMs.get()));
         Backup.copyFiles(original.holdings(), to, meter.firstHalf());
         try (Archive archive = Archive.open(to.unfinishedHistory(), true)) {
             Opened copy = Opened.read(archive, to, keepsAll);
             try (Writer writer = Writer.start(copy, to, keepsAll, Disk.freeBytes(to.root()))) {
-                writer.replaceEnd(true, lastSegment -> Truncation.after(goodMs, archive, lastSegment, this::moved));
+                writer.replaceEnd(true, lastSegment -> {
+                    Truncation.after(goodMs, archive, lastSegment, this::moved);
+                    clockMs.set(conclusion.timeMs());
+                });
                 sweepId = copy.holdings().contents().lastSweepId();
                 boolean whole = replay(writer, meter.secondHalf());
                 gather(Long.MAX_VALUE);
