@@ -15,6 +15,27 @@ public final class HostList {
     private static final int LONGEST_NAME = 255;
     private static final Pattern RANGE = Pattern.compile(" *(\\d{1,18})(?: *- *(\\d{1,18}))? *");
 
+    /** Numbers are padded with zeros to the width of the first. */
+    private record Range(long first, long last, int width) {
+        int longest() {
+            return Math.max(width, Long.toString(last).length());
+        }
+    }
+
+    /** A pair of brackets, and the text before it. */
+    private record Bracket(String before, List<Range> ranges) {
+        List<String> textsAfter(String head) {
+            List<String> texts = new ArrayList<>();
+            for (Range range : ranges) {
+                for (long number = range.first; number <= range.last; number++) {
+                    String digits = Long.toString(number);
+                    texts.add(head + before + "0".repeat(Math.max(0, range.width - digits.length())) + digits);
+                }
+            }
+            return texts;
+        }
+    }
+
     private HostList() {}
 
     /** Every host of a whole list, in its order. */
@@ -41,35 +62,37 @@ public final class HostList {
         return items;
     }
 
-    /** Expands one item's brackets. The size is checked before anything is built. */
+    /** Expands one item's brackets. The count and the length of the names are checked before any is built. */
     static List<String> expand(String item, int mostHosts) {
-        List<String> hosts = List.of("");
+        List<Bracket> brackets = new ArrayList<>();
         int position = 0;
         for (int open = item.indexOf('['); open >= 0; open = item.indexOf('[', position)) {
             int close = item.indexOf(']', open);
             if (close < 0) {
                 throw malformed(item);
             }
-            List<String> numbers = numbers(item, item.substring(open + 1, close), mostHosts / hosts.size());
-            hosts = joined(item, hosts, item.substring(position, open), numbers);
+            brackets.add(new Bracket(item.substring(position, open), ranges(item, item.substring(open + 1, close))));
             position = close + 1;
         }
-        return joined(item, hosts, item.substring(position), List.of(""));
-    }
-
-    private static List<String> joined(String item, List<String> heads, String middle, List<String> tails) {
-        if (heads.get(0).length() + middle.length() > LONGEST_NAME) {
-            throw new UsageException("%s is longer than any name: the limit is %d characters."
-                    .formatted(Spelling.quote(item), LONGEST_NAME));
+        String tail = item.substring(position);
+        checkLength(item, brackets, tail);
+        int count = count(item, brackets, mostHosts);
+        // Brackets with one number join the text, so that a name has few parts however it is written.
+        List<List<String>> parts = new ArrayList<>();
+        String fixed = "";
+        for (Bracket bracket : brackets) {
+            List<String> texts = bracket.textsAfter(fixed);
+            fixed = texts.size() == 1 ? texts.get(0) : "";
+            if (texts.size() > 1) {
+                parts.add(texts);
+            }
         }
-        List<String> hosts = new ArrayList<>();
-        heads.forEach(head -> tails.forEach(tail -> hosts.add(head + middle + tail)));
-        return hosts;
+        return product(parts, fixed + tail, count);
     }
 
-    private static List<String> numbers(String item, String ranges, int most) {
-        List<String> numbers = new ArrayList<>();
-        for (String text : ranges.split(",", -1)) {
+    private static List<Range> ranges(String item, String inBrackets) {
+        List<Range> ranges = new ArrayList<>();
+        for (String text : inBrackets.split(",", -1)) {
             Matcher range = RANGE.matcher(text);
             if (!range.matches()) {
                 throw malformed(item);
@@ -79,16 +102,52 @@ public final class HostList {
             if (last < first) {
                 throw malformed(item);
             }
-            if (last - first >= most - numbers.size()) {
-                throw new UsageException("%s takes the selection past the limit of %,d hosts. Use a glob such as 'cn*'."
-                        .formatted(Spelling.quote(item), MOST_HOSTS));
-            }
-            for (long number = first; number <= last; number++) {
-                String digits = Long.toString(number);
-                numbers.add("0".repeat(Math.max(0, range.group(1).length() - digits.length())) + digits);
-            }
+            ranges.add(new Range(first, last, range.group(1).length()));
         }
-        return numbers;
+        return ranges;
+    }
+
+    private static void checkLength(String item, List<Bracket> brackets, String tail) {
+        long longest = tail.length();
+        for (Bracket bracket : brackets) {
+            longest += bracket.before.length()
+                    + bracket.ranges.stream().mapToInt(Range::longest).max().orElse(0);
+        }
+        if (longest > LONGEST_NAME) {
+            throw new UsageException("%s is longer than any name: the limit is %d characters."
+                    .formatted(Spelling.quote(item), LONGEST_NAME));
+        }
+    }
+
+    private static int count(String item, List<Bracket> brackets, int mostHosts) {
+        // A double is exact up to the limit, and cannot overflow beyond it.
+        double count = 1;
+        for (Bracket bracket : brackets) {
+            count *= bracket.ranges.stream()
+                    .mapToDouble(range -> (double) (range.last - range.first + 1))
+                    .sum();
+        }
+        if (count > mostHosts) {
+            throw new UsageException("%s takes the selection past the limit of %,d hosts. Use a glob such as 'cn*'."
+                    .formatted(Spelling.quote(item), MOST_HOSTS));
+        }
+        return (int) count;
+    }
+
+    /** The last part changes fastest. */
+    private static List<String> product(List<List<String>> parts, String tail, int count) {
+        List<String> hosts = new ArrayList<>(count);
+        StringBuilder host = new StringBuilder();
+        for (int index = 0; index < count; index++) {
+            host.setLength(0);
+            int stride = count;
+            for (List<String> part : parts) {
+                stride /= part.size();
+                host.append(part.get(index / stride % part.size()));
+            }
+            hosts.add(host.append(tail).toString());
+        }
+        return hosts;
     }
 
     private static UsageException malformed(String item) {

@@ -54,11 +54,14 @@ public final class Durations {
     /** Exact to the microsecond, and read back by {@link #parse}. */
     public static String format(Duration duration) {
         StringBuilder text = new StringBuilder();
-        long nanos = duration.toNanos();
+        // Not in nanoseconds, of which a long holds only 292 years.
+        Duration rest = duration;
         for (Unit unit : UNITS) {
-            if (nanos >= unit.nanos) {
-                text.append(nanos / unit.nanos).append(unit.names.get(0));
-                nanos %= unit.nanos;
+            Duration one = Duration.ofNanos(unit.nanos);
+            if (rest.compareTo(one) >= 0) {
+                long count = rest.dividedBy(one);
+                text.append(count).append(unit.names.get(0));
+                rest = rest.minus(one.multipliedBy(count));
             }
         }
         return text.isEmpty() ? "0s" : text.toString();

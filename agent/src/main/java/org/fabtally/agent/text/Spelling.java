@@ -54,7 +54,9 @@ public final class Spelling {
     }
 
     private static int score(String typed, String word, int tolerated) {
-        int edits = edits(typed, word);
+        // It takes at least so many edits, which spares the table for most of a large fabric's names.
+        int least = Math.abs(typed.length() - word.length());
+        int edits = least > tolerated ? least : edits(typed, word);
         return typed.length() >= 3 && word.contains(typed) ? Math.min(edits, tolerated) : edits;
     }
 

@@ -96,6 +96,10 @@ public final class Times {
     }
 
     private static UsageException notATime(String option, String text) {
+        if (Durations.parse(text).isPresent()) {
+            return new UsageException("%s %s is a length of time. For that long ago, write %s."
+                    .formatted(option, Spelling.quote(text), Spelling.quote("-" + text.strip())));
+        }
         return new UsageException(("%s %s is not a time. Write it like 2026-03-01T14:00:00Z, '2026-03-01 14:00',"
                         + " 2026-03-01, 1772373600 (Unix seconds), now or -2h.")
                 .formatted(option, Spelling.quote(text)));

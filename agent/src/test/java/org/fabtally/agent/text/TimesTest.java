@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
@@ -72,5 +73,11 @@ class TimesTest {
     @Property(seed = "1", tries = 200)
     void aWrittenDurationReadsBack(@ForAll @LongRange(max = 6_000_000_000_000L) long millis) {
         assertThat(Durations.parse(Durations.format(millis))).contains(Duration.ofMillis(millis));
+    }
+
+    @Test
+    void aLengthOfTimeInPlaceOfATimeIsToldHowToSayAgo() {
+        assertThatThrownBy(() -> Times.parse("--from", "1d", Times.Day.START, ZoneOffset.UTC, 0))
+                .hasMessage("--from '1d' is a length of time. For that long ago, write '-1d'.");
     }
 }

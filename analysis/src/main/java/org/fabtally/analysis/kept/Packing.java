@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -65,7 +66,8 @@ final class Packing {
                 throw new IOException("the record is too long");
             }
             return value;
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
+            // The reader meets damaged bytes before their checksum does, so it can fail in any way.
             throw new FabtallyException(
                     "Cannot read %s: the record is damaged. Run 'fabtally verify', and restore a backup."
                             .formatted(what),
@@ -90,8 +92,11 @@ final class Packing {
     }
 
     static long[] readLongs(DataInputStream in, int count) throws IOException {
-        byte[] bytes = new byte[count * Long.BYTES];
-        in.readFully(bytes);
+        // A damaged count must not decide how much is allocated.
+        byte[] bytes = in.readNBytes(Math.multiplyExact(count, Long.BYTES));
+        if (bytes.length / Long.BYTES < count) {
+            throw new EOFException();
+        }
         long[] values = new long[count];
         ByteBuffer.wrap(bytes).asLongBuffer().get(values);
         return values;

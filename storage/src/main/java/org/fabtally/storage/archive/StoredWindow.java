@@ -38,7 +38,7 @@ final class StoredWindow implements Window {
         if (timesMs == null) {
             BitReader in = new BitReader(part(Keys.HEADER));
             Columns.checkList(in);
-            long[] times = new long[in.smallVarint()];
+            long[] times = new long[in.length()];
             long timeMs = span.startMs();
             for (int row = 0; row < times.length; row++) {
                 timeMs += in.varint();

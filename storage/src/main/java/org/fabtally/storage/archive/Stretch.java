@@ -170,12 +170,12 @@ public record Stretch(long startMs, boolean replacesAll) {
 
     private static void readWindow(BitReader in, Mirror.Batch batch) throws RocksDBException {
         Span span = new Span(
-                Tier.ALL.get(in.smallVarint()),
+                BitReader.choice(Tier.ALL, in.varint()),
                 in.varint() != 0,
                 in.varint(),
                 in.varint(),
                 in.varint(),
-                in.smallVarint(),
+                in.length(),
                 in.varint());
         for (int part : partsOf(span)) {
             // What is damaged there stays a gap here.

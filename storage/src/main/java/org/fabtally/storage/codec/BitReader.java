@@ -2,6 +2,7 @@ package org.fabtally.storage.codec;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 
 /** Reads what {@link BitWriter} wrote. */
 public final class BitReader {
@@ -21,7 +22,7 @@ public final class BitReader {
 
     private long tail(int index) {
         if (index > bytes.length) {
-            throw new DamageException("a record of " + bytes.length + " bytes ends too early");
+            throw endsEarly();
         }
         long word = 0;
         for (int i = bytes.length - 1; i >= index; i--) {
@@ -37,7 +38,19 @@ public final class BitReader {
     }
 
     public long int64() {
-        return bits(32) | bits(32) << 32;
+        return whole(bits(32) | bits(32) << 32);
+    }
+
+    /** Bits past the end read as zeros, which must not pass for a number. */
+    private long whole(long value) {
+        if (bitPosition > (long) bytes.length << 3) {
+            throw endsEarly();
+        }
+        return value;
+    }
+
+    private DamageException endsEarly() {
+        return new DamageException("a record of " + bytes.length + " bytes ends too early");
     }
 
     long rice(int lowBits) {
@@ -93,7 +106,7 @@ public final class BitReader {
             long part = bits(8);
             value |= (part & 0x7F) << shift;
             if (part < 0x80) {
-                return value;
+                return whole(value);
             }
         }
         throw new DamageException("a number is longer than 64 bits");
@@ -101,6 +114,34 @@ public final class BitReader {
 
     public int smallVarint() {
         return (int) varint();
+    }
+
+    /** A number from zero up to, but not including, the limit. */
+    public int below(int limit) {
+        return checked(varint(), limit);
+    }
+
+    /** A count of things that follow and take a byte or more each, so that it is safe to allocate or to skip. */
+    public int length() {
+        return lengthAfter(0);
+    }
+
+    /** Likewise, of what follows after so many other bytes. */
+    int lengthAfter(int otherBytes) {
+        long length = varint();
+        return checked(length, bytes.length - position() - otherBytes + 1);
+    }
+
+    /** The choice that a stored number stands for. */
+    public static <T> T choice(List<T> choices, long number) {
+        return choices.get(checked(number, choices.size()));
+    }
+
+    private static int checked(long number, int limit) {
+        if (number < 0 || number >= limit) {
+            throw new DamageException("a record has " + number + " where a number below " + limit + " belongs");
+        }
+        return (int) number;
     }
 
     public long signed() {
@@ -112,7 +153,7 @@ public final class BitReader {
     }
 
     public byte[] blob() {
-        int length = smallVarint();
+        int length = length();
         int from = position();
         moveTo(from + length);
         return Arrays.copyOfRange(bytes, from, from + length);

@@ -111,9 +111,6 @@ public final class ChunkDecoder {
         BitWriter rows = new BitWriter();
         while (in.hasMore()) {
             int end = readSectionTable(row);
-            if (end > chunk.length) {
-                throw new DamageException("a row runs past its chunk");
-            }
             long later = secondSections >>> wanted.vl >>> 1;
             int section = Columns.FIRST_VL + wanted.vl;
             if (enter(section, row)) {
@@ -150,7 +147,7 @@ public final class ChunkDecoder {
         int length = lengthBefore;
         for (long rest = set; rest != 0; rest &= rest - 1) {
             row.sectionAt[firstSection + Long.numberOfTrailingZeros(rest)] = length;
-            length += in.smallVarint();
+            length += in.lengthAfter(length);
         }
         return length;
     }

@@ -87,7 +87,7 @@ public final class JournalWindow implements Window {
             }
             BitReader in = new BitReader(payload);
             for (BitWriter chunk : joined) {
-                int length = in.smallVarint();
+                int length = in.length();
                 chunk.append(payload, in.position(), length);
                 in.moveTo(in.position() + length);
             }

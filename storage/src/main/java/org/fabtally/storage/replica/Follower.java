@@ -269,7 +269,7 @@ public final class Follower {
         Map<String, byte[]> values = new HashMap<>();
         listing = in.int64();
         wanted = new BitSet();
-        for (int index = 0, count = in.smallVarint(); index < count; index++) {
+        for (int index = 0, count = in.length(); index < count; index++) {
             String key = in.text();
             boolean same = Long.valueOf(in.int64()).equals(own.remove(key));
             if (in.varint() != 0) {

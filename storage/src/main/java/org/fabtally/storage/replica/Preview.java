@@ -14,10 +14,12 @@ import org.fabtally.model.SweepBlock;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.model.Topology;
 import org.fabtally.model.TopologyChange;
+import org.fabtally.model.VirtualLanes;
 import org.fabtally.model.history.Recorder.Resumption;
 import org.fabtally.model.history.Recording;
 import org.fabtally.storage.codec.BitReader;
 import org.fabtally.storage.codec.BitWriter;
+import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.RecordCodec;
 
@@ -81,13 +83,16 @@ final class Preview {
         BitReader in = new BitReader(preview);
         SweepInfo info = RecordCodec.readSweep(null, in);
         Entry entry = Entry.read(info, in.blob());
+        if (entry.changes().size() != 1) {
+            throw new DamageException("a preview lacks its topology");
+        }
         Sweep last = Objects.requireNonNullElse(own.lastSweep(), new Sweep(info, List.of()));
         List<SweepBlock> blocks = new ArrayList<>();
         for (int left = in.smallVarint(); left > 0; left--) {
             SweepBlock before = last.blockOf(blocks.size() * SweepBlock.PORTS);
             SweepBlock.Builder block = before.next();
             readBlock(in, info.timeMs(), before, block);
-            for (int rest = in.smallVarint(); rest != 0; rest &= rest - 1) {
+            for (int rest = in.below(1 << VirtualLanes.LIMIT); rest != 0; rest &= rest - 1) {
                 int vl = Integer.numberOfTrailingZeros(rest);
                 readBlock(in, info.timeMs(), before.ofVl(vl), block.ofVl(vl));
             }

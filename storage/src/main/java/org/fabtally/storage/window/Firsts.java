@@ -164,7 +164,9 @@ public final class Firsts {
             }
             PlainColumn.read(firsts.totals[id], -1L, in);
         }
-        VirtualLanes.in(head >>> COUNT_BITS).forEach(vl -> read(in, firsts.ofVl(vl)));
+        if (firsts.vl == Wanted.WHOLE_PORT) {
+            VirtualLanes.in(head >>> COUNT_BITS).forEach(vl -> read(in, firsts.ofVl(vl)));
+        }
     }
 
     private static long expected(long[][] times, int id, int slot) {

@@ -27,6 +27,7 @@ public final class TopologyCodec {
 
     private static final int LOW_MASK = (1 << LOW_BITS) - 1;
     private static final int MTU_STEP_BYTES = 256;
+    private static final int PORT_NUMBERS = 256;
 
     private final BitReader in;
     // A large fabric repeats a few rates and partition lists, so it shares them.
@@ -69,7 +70,7 @@ public final class TopologyCodec {
     private static Node readNode(BitReader in) {
         long guid = in.int64();
         int kind = in.smallVarint();
-        NodeType type = TYPES.get(kind & LOW_MASK);
+        NodeType type = BitReader.choice(TYPES, kind & LOW_MASK);
         int portCount = in.smallVarint();
         String description = in.text();
         String name = in.text();
@@ -84,7 +85,7 @@ public final class TopologyCodec {
                 in.smallVarint(),
                 in.varint() != 0,
                 in.varint() != 0,
-                FABRICS.get(kind >>> LOW_BITS));
+                BitReader.choice(FABRICS, kind >>> LOW_BITS));
     }
 
     private static void writePort(Port port, BitWriter out) {
@@ -109,14 +110,14 @@ public final class TopologyCodec {
     }
 
     private Port readPort() {
-        PortKey key = new PortKey(in.int64(), in.smallVarint());
+        PortKey key = new PortKey(in.int64(), in.below(PORT_NUMBERS));
         long portGuid = in.varint() ^ key.guid();
         int lid = in.smallVarint();
         int lmc = in.smallVarint();
-        int status = in.smallVarint();
-        PortState state = STATES.get(status & LOW_MASK);
+        int status = in.below(1 << 24);
+        PortState state = BitReader.choice(STATES, status & LOW_MASK);
         int further = status >>> LOW_BITS;
-        int peerNumber = in.smallVarint() - 1;
+        int peerNumber = in.below(PORT_NUMBERS + 1) - 1;
         PortKey peer = peerNumber < 0 ? null : new PortKey(in.int64(), peerNumber);
         LinkRate rate = readRate();
         LinkRate supported = readRate();

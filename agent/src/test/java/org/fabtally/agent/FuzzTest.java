@@ -1,0 +1,33 @@
+package org.fabtally.agent;
+
+import org.fabtally.agent.collect.FrozenImageFuzz;
+import org.fabtally.agent.collect.InfinibandFuzz;
+import org.fabtally.agent.collect.OmniPathFuzz;
+import org.fabtally.agent.imports.ImportFuzz;
+import org.fabtally.agent.select.HostListFuzz;
+import org.fabtally.agent.select.SelectorFuzz;
+import org.fabtally.agent.settings.SiteFileFuzz;
+import org.fabtally.agent.slurm.SacctFuzz;
+import org.fabtally.agent.standby.MessageFuzz;
+import org.fabtally.agent.text.TimeFuzz;
+import org.fabtally.peers.fuzz.Fuzzer;
+import org.junit.jupiter.api.Test;
+
+class FuzzTest {
+    @Test
+    void whatComesFromFabricsPeersAndTheShelf() throws Exception {
+        Fuzzer.run(InfinibandFuzz.class, OmniPathFuzz.class, MessageFuzz.class, FrozenImageFuzz.class);
+    }
+
+    @Test
+    void whatUsersWrite() throws Exception {
+        Fuzzer.run(
+                HostListFuzz.class,
+                SelectorFuzz.class,
+                TimeFuzz.class,
+                TopologyFuzz.class,
+                ImportFuzz.class,
+                SacctFuzz.class,
+                SiteFileFuzz.class);
+    }
+}

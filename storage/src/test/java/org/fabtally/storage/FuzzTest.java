@@ -1,0 +1,14 @@
+package org.fabtally.storage;
+
+import org.fabtally.peers.fuzz.Fuzzer;
+import org.fabtally.storage.journal.JournalFuzz;
+import org.fabtally.storage.replica.FeedFuzz;
+import org.fabtally.storage.replica.StoredValueFuzz;
+import org.junit.jupiter.api.Test;
+
+class FuzzTest {
+    @Test
+    void whatIsStoredAndCopied() throws Exception {
+        Fuzzer.run(ChunkFuzz.class, ChunkRoundTripFuzz.class, StoredValueFuzz.class, JournalFuzz.class, FeedFuzz.class);
+    }
+}
