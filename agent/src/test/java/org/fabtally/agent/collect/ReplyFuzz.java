@@ -16,6 +16,7 @@ import org.fabtally.agent.collect.election.Strictness;
 import org.fabtally.agent.collect.settings.CollectorSettings;
 import org.fabtally.model.Counter;
 import org.fabtally.model.FabricKind;
+import org.fabtally.model.FabtallyException;
 import org.fabtally.model.Topology;
 import org.fabtally.model.TopologyChange;
 import org.fabtally.model.memory.MemoryShelf;
@@ -78,6 +79,10 @@ abstract class ReplyFuzz implements FuzzTarget {
         // What the agent noted of the ports must not keep the next one from starting.
         try (VirtualCollector next = new VirtualCollector(sim.tuning.settings(), sim.attach(), recorder, sim.clock)) {
             next.runSweeps(1);
+        } catch (FabtallyException e) {
+            // Where every GUID was injured, it is indeed another fabric.
+            assertThat(e).hasMessageContaining("shares no node");
+            assertThat(recorder.topology.node(ADMIN.guid())).isNull();
         }
     }
 

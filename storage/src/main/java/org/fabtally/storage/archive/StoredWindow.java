@@ -7,6 +7,7 @@ import org.fabtally.model.Quality;
 import org.fabtally.model.SweepInfo;
 import org.fabtally.storage.codec.BitReader;
 import org.fabtally.storage.codec.Columns;
+import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.window.Flags;
 import org.fabtally.storage.window.RecordCodec;
 import org.fabtally.storage.window.Span;
@@ -41,9 +42,12 @@ final class StoredWindow implements Window {
             long[] times = new long[in.length()];
             long timeMs = span.startMs();
             for (int row = 0; row < times.length; row++) {
-                timeMs += in.varint();
+                long stepMs = in.varint();
+                require(stepMs > 0 && stepMs <= span.lastMs() - timeMs, "times");
+                timeMs += stepMs;
                 times[row] = timeMs;
             }
+            require(span.summed() || (times.length > 0 && timeMs == span.lastMs()), "times");
             timesMs = times;
         }
         return timesMs;
@@ -59,8 +63,15 @@ final class StoredWindow implements Window {
                 sweep = RecordCodec.readSweep(sweep, in);
                 sweeps.add(sweep);
             }
+            require(sweep != null && sweep.timeMs() == span.lastMs(), "sweeps");
         }
         return sweeps;
+    }
+
+    private static void require(boolean fits, String what) {
+        if (!fits) {
+            throw new DamageException("a window's " + what + " do not fit its place in the history");
+        }
     }
 
     @Override

@@ -147,11 +147,24 @@ public record Stretch(long startMs, boolean replacesAll) {
                 readWindow(in, batch);
             }
             for (byte[] key = in.blob(); key.length > 0; key = in.blob()) {
-                batch.put(key, in.blob());
+                batch.put(checked(key), in.blob());
             }
             batch.put(Keys.startOf(Keys.LINEAGE), lineage.toBytes());
             batch.put(Keys.startOf(Keys.CHECKPOINT), checkpoint.toBytes());
         });
+    }
+
+    /** Any other key would overwrite a record that is this archive's own, or break every scan over it. */
+    private static byte[] checked(byte[] key) {
+        boolean carried = switch (key[0]) {
+            case Keys.EVENT, Keys.SNAPSHOT, Keys.CHANGE -> key.length == Keys.timed(key[0], 0, 0).length;
+            case Keys.FIRSTS, Keys.NOTE -> key.length == Keys.numbered(key[0], 0).length;
+            default -> false;
+        };
+        if (!carried) {
+            throw new DamageException("what arrived holds a record of an unknown kind");
+        }
+        return key;
     }
 
     /** The dropped windows' records count for nothing once they are unlisted, and expire with their neighbours. */
