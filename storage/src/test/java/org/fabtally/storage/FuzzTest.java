@@ -8,7 +8,12 @@ import org.junit.jupiter.api.Test;
 
 class FuzzTest {
     @Test
-    void whatIsStoredAndCopied() throws Exception {
-        Fuzzer.run(ChunkFuzz.class, ChunkRoundTripFuzz.class, StoredValueFuzz.class, JournalFuzz.class, FeedFuzz.class);
+    void whatIsStored() throws Exception {
+        Fuzzer.run(ChunkFuzz.class, ChunkRoundTripFuzz.class, StoredValueFuzz.class, JournalFuzz.class);
+    }
+
+    @Test
+    void whatAStandbyIsSent() throws Exception {
+        Fuzzer.run(FeedFuzz.class);
     }
 }

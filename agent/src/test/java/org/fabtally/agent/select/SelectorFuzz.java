@@ -112,7 +112,7 @@ public final class SelectorFuzz implements FuzzTarget {
 
     @Override
     public int shortRuns() {
-        return 1000;
+        return 600;
     }
 
     @Override

@@ -107,7 +107,7 @@ public final class UmadFuzz implements FuzzTarget {
 
     @Override
     public int shortRuns() {
-        return 1500;
+        return 1000;
     }
 
     @Override

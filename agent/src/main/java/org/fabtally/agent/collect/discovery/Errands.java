@@ -1,6 +1,7 @@
 package org.fabtally.agent.collect.discovery;
 
 import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -25,6 +26,9 @@ final class Errands {
     /** About what a look at a port and its neighbour costs. */
     private static final int SMPS_PER_PORT = 8;
 
+    /** Where answers keep changing, as a failing node's can, each errand makes another. This ends the chain. */
+    private static final int ERRANDS_PER_PORT_AND_SWEEP = 8;
+
     record Visit(MapPort holder, boolean again) {}
 
     private static final class Watch {
@@ -37,6 +41,7 @@ final class Errands {
     private final Set<MapPort> rechecks = new LinkedHashSet<>();
     private final Map<MapPort, Watch> watched = new LinkedHashMap<>();
     private final Set<PortKey> reported = new HashSet<>();
+    private Map<PortKey, Integer> errandsThisSweep = new HashMap<>();
     private long sweep;
     private boolean missedNeighbour;
 
@@ -54,11 +59,24 @@ final class Errands {
     }
 
     void visit(MapPort holder, boolean again) {
-        visits.add(new Visit(holder, again));
+        if (admits(holder)) {
+            visits.add(new Visit(holder, again));
+        }
     }
 
     void recheck(MapPort port) {
-        rechecks.add(port);
+        if (!rechecks.contains(port) && admits(port)) {
+            rechecks.add(port);
+        }
+    }
+
+    /** A port that has had its share is watched instead. */
+    private boolean admits(MapPort port) {
+        if (errandsThisSweep.merge(port.key, 1, Integer::sum) <= ERRANDS_PER_PORT_AND_SWEEP) {
+            return true;
+        }
+        watch(port);
+        return false;
     }
 
     /** Looks at a port again in later sweeps, less and less often: it is down, not yet active, or did not answer. */
@@ -112,6 +130,7 @@ final class Errands {
     /** Counts a sweep, and turns the watched ports that are due into rechecks, as far as so many SMPs will go. */
     void releaseWatched(int smps) {
         sweep++;
+        errandsThisSweep = new HashMap<>();
         int smpsLeft = smps - rechecks.size() * SMPS_PER_PORT;
         Iterator<Map.Entry<MapPort, Watch>> entries = watched.entrySet().iterator();
         while (entries.hasNext() && smpsLeft > 0) {
