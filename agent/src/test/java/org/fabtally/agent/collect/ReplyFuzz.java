@@ -136,6 +136,11 @@ abstract class ReplyFuzz implements FuzzTarget {
 
     private record Steady(boolean isCollecting) implements Standing {
         @Override
+        public boolean hasTotals() {
+            return true;
+        }
+
+        @Override
         public boolean canRecord() {
             return true;
         }
