@@ -9,7 +9,9 @@ public interface Standing {
     boolean canRecord();
 
     /** False while its totals would start below those of an earlier master. It must not be master then. */
-    boolean hasTotals();
+    default boolean hasTotals() {
+        return true;
+    }
 
     long lastSweepId();
 
