@@ -13,7 +13,7 @@ import org.fabtally.model.FabtallyException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is stored of a port so that collecting can carry on after a restart. docs/collecting.md gives the bytes.
+ * What is stored of a port so that collecting can carry on after a restart. docs/formats.md gives the bytes.
  *
  * @param told the error records that have been events and are not re-armed, each with the hash code of its cause
  */
