@@ -106,6 +106,11 @@ final class LibraryHost implements UmadHost {
     }
 
     @Override
+    public Path folderOf(HostPort port) {
+        return Path.of("/sys/class/infiniband", port.device(), "ports", String.valueOf(port.number()));
+    }
+
+    @Override
     public String deviceFile(HostPort port) {
         String anyFile = "/dev/infiniband/umad*";
         try (DirectoryStream<Path> nodes = Files.newDirectoryStream(DEVICES, "umad*")) {

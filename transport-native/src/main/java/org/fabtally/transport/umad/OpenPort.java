@@ -23,12 +23,18 @@ final class OpenPort implements Attachment {
     private final UmadHost host;
     private final HostPort port;
     private final @Nullable Integer chosenPKeyIndex;
+    private final PortWatch watch;
     private final List<Endpoint> endpoints = new ArrayList<>();
 
     private OpenPort(UmadHost host, HostPort port, @Nullable Integer chosenPKeyIndex) {
         this.host = host;
         this.port = port;
         this.chosenPKeyIndex = chosenPKeyIndex;
+        this.watch = new PortWatch(
+                host.folderOf(port),
+                () -> host.port(port.device(), port.number()),
+                this::pkeyIndexOf,
+                System::nanoTime);
     }
 
     static OpenPort open(UmadHost host, HostPort port, HostPort smi, @Nullable Integer pkeyIndex) {
@@ -60,7 +66,7 @@ final class OpenPort implements Attachment {
 
     @Override
     public LocalPort localPort() {
-        HostPort now = host.port(port.device(), port.number())
+        HostPort now = watch.look()
                 .filter(found -> found.isSameAs(port))
                 .orElseThrow(() -> endpoints.get(0).lost("its adapter is gone"));
         if (!now.isLinkUp()) {
@@ -75,7 +81,11 @@ final class OpenPort implements Attachment {
                 now.smLid(),
                 now.smSl(),
                 now.pkeys(),
-                chosenPKeyIndex == null ? ManagementPKey.indexIn(now.pkeys()) : chosenPKeyIndex);
+                pkeyIndexOf(now));
+    }
+
+    private int pkeyIndexOf(HostPort now) {
+        return chosenPKeyIndex == null ? ManagementPKey.indexIn(now.pkeys()) : chosenPKeyIndex;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package org.fabtally.transport.umad;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.fabtally.transport.io.Agent;
@@ -19,6 +20,9 @@ interface UmadHost {
     void unregister(int fd, int agentId);
 
     void close(Endpoint endpoint);
+
+    /** Where sysfs shows the port. */
+    Path folderOf(HostPort port);
 
     /** For messages. */
     String deviceFile(HostPort port);

@@ -1,5 +1,6 @@
 package org.fabtally.transport.umad;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -101,6 +102,11 @@ final class FakeHost implements UmadHost, VectorIo {
     @Override
     public void close(Endpoint endpoint) {
         openDevices.remove(endpoint.fd()).close();
+    }
+
+    @Override
+    public Path folderOf(HostPort port) {
+        return Path.of("/dev/null");
     }
 
     @Override
