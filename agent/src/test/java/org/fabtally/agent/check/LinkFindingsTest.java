@@ -15,6 +15,7 @@ import org.fabtally.emulator.EmulatedPort;
 import org.fabtally.emulator.blueprint.NodePlan;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Event;
+import org.fabtally.model.Guids;
 import org.fabtally.model.LinkRate;
 import org.fabtally.model.NodeType;
 import org.fabtally.model.Speed;
@@ -116,6 +117,9 @@ class LinkFindingsTest {
     void aDeadSwitchIsOneFindingThatItsHostsShare() {
         rig.minutes(1).node("leaf2").powerOff();
         assertThat(brief(rig.sweeps(3).now())).containsExactly("critical unreachable leaf2:0 spine1:2 spine2:2");
+        assertThat(rig.now().findings().get(0).advice())
+                .endsWith(
+                        "'fabtally mark down " + Guids.format(rig.node("leaf2").guid()) + "'.");
         assertThat(brief(rig.nowAbout("cn23"))).isEqualTo(brief(rig.now()));
         assertThat(brief(rig.nowAbout("cn12"))).isEmpty();
 

@@ -14,6 +14,10 @@ final class Advice {
         return " Then run 'fabtally mark repaired " + scene.port(portId).key() + "'.";
     }
 
+    static String orMarkDown(String selector) {
+        return " If it is meant to be so, run 'fabtally mark down " + selector + "'.";
+    }
+
     static String forErrors(Scene scene, Excess worst, boolean bothWays, Clues clues) {
         int peerId = scene.peerOf(worst.portId());
         String here = scene.label(worst.portId());

@@ -8,8 +8,6 @@ import org.fabtally.model.PortState;
 
 /** Cables that have had a link and now carry nothing. A port that was never seen cabled is no finding. */
 final class DownFindings {
-    static final String OR_DECLARE = " If it is meant to be so, run 'fabtally mark down' on it.";
-
     /** A subnet manager needs a sweep or two of its own to make a link active. */
     private static final long ACTIVATION_MS = Words.MINUTE_MS;
 
@@ -65,7 +63,8 @@ final class DownFindings {
                         .onCable(cable.a())
                         .saying(
                                 "Link disabled: " + name,
-                                "Enable the port with " + scene.dialect.portTool() + "." + OR_DECLARE)
+                                "Enable the port with " + scene.dialect.portTool() + "."
+                                        + Advice.orMarkDown(scene.port(id).key().toString()))
                         .evidence(scene.label(id) + " was switched off by a person or a tool.")
                         .during(periodOf(cable));
             }
@@ -81,7 +80,8 @@ final class DownFindings {
                             "Link down, perhaps for a reboot: " + name,
                             "If " + farNode
                                     + " is restarting, this clears by itself. If not, see whether it is on, and reseat the cable."
-                                    + OR_DECLARE)
+                                    + Advice.orMarkDown(
+                                            scene.port(cable.a()).key().toString()))
                     .evidence(
                             "From the fabric, a host that restarts and a pulled cable look the same. This turns critical in "
                                     + Words.span(graceEndsMs - scene.endMs()) + ".")
@@ -95,7 +95,7 @@ final class DownFindings {
                                         ? "Reseat the cable at both ends, or replace it."
                                         : "See whether " + farNode + " is on and its driver loaded; if so, reseat or"
                                                 + " replace the cable.")
-                                + OR_DECLARE)
+                                + Advice.orMarkDown(scene.port(cable.a()).key().toString()))
                 .evidence(
                         farNodeLives
                                 ? "Both nodes are still reached by other cables, so the fault is in this one."

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.fabtally.model.Guids;
 import org.fabtally.model.Node;
 import org.fabtally.model.Topology;
 
@@ -91,7 +92,8 @@ final class LostNodes {
                     .saying(
                             "Only link down: " + scene.cableLabel(shore.get(0)),
                             "See whether " + name + " has power; if so, reseat or replace the cable."
-                                    + DownFindings.OR_DECLARE);
+                                    + Advice.orMarkDown(
+                                            scene.port(shore.get(0)).key().toString()));
         } else {
             draft = scene.draft(Kind.UNREACHABLE, Severity.CRITICAL)
                     .onSwitch(head.guid())
@@ -101,7 +103,7 @@ final class LostNodes {
                                             ? "See whether it has power, and look at its lights and fans."
                                             : "It may still pass traffic, but its management has hung. Restart it when"
                                                     + " jobs allow.")
-                                    + DownFindings.OR_DECLARE)
+                                    + Advice.orMarkDown(Guids.format(head.guid())))
                     .evidence("Down: %d of the %s that lead to it.".formatted(down, Words.count(shore.size(), "link")));
             shore.forEach(id -> draft.naming(scene.port(id).key()));
         }

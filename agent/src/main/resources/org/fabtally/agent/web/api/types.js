@@ -36,6 +36,7 @@
 /**
  * @typedef {object} Status
  * @property {string} time
+ * @property {"keeping_up" | "falling_behind" | "not_recording"} verdict
  * @property {string} state
  * @property {{detail: string, interval_ms: number, started: string, counts: Record<string, number>} | null} agent
  * @property {{switches: number, adapters: number, links_up: number, links_down: number, links_not_seen: number}} fabric

@@ -1,10 +1,10 @@
 /** @import {Status} from "../api/types.js" */
-import { agentTrouble } from "../shell/notices.js";
 import { length } from "../text/times.js";
 import { ABSENT, counted, grouped, scaled } from "../text/units.js";
 import { badge, facts, meter } from "../ui/bits.js";
 import { panel } from "../ui/panel.js";
 
+const VERDICTS = { keeping_up: "Keeping up", falling_behind: "Falling behind", not_recording: "Not recording" };
 const LOST_SWEEPS = ["sweeps_missed", "sweeps_dropped", "sweeps_unstored"];
 
 /** Whether the agent keeps up. It is always about the present. */
@@ -18,11 +18,7 @@ function describe(status) {
   const lost = LOST_SWEEPS.reduce((sum, name) => sum + (agent?.counts[name] ?? 0), 0);
   const oldest = Object.values(storage.tiers).flatMap(({ from }) => (from ? [Date.parse(from)] : []));
   const cap = storage.disk_cap_bytes;
-  const state = agentTrouble(status)
-    ? badge("warning", "Not up to date")
-    : busy > 1
-      ? badge("warning", "Falling behind")
-      : badge("ok", "Keeping up");
+  const state = badge(status.verdict === "keeping_up" ? "ok" : "warning", VERDICTS[status.verdict]);
   return facts([
     ["State", [status.state === "standby" && "Standby ", state]],
     [
