@@ -57,7 +57,7 @@ public final class AgentSeries {
             String help = "The count %s of 'fabtally status', since the agent started.".formatted(count.label());
             sink.add(Family.counter("fabtally_" + count.label(), help), (double) live.count(count.label()));
         }
-        sink.add(CLOCK_AHEAD, live.clockAheadMs() / 1e3);
+        sink.add(CLOCK_AHEAD, live.collector().clockAheadMs() / 1e3);
         sink.add(LOG_DROPS, (double) live.logLinesDropped());
         live.storage().ifPresent(storage -> writeStorage(storage, sink));
         sink.add(STARTED, live.startedMs() / 1e3);

@@ -35,16 +35,13 @@ public record Live(
 
     /** Absent once sweeps have stopped: totals that stand still would show a busy fabric as idle and healthy. */
     Optional<Sweep> recentSweep() {
-        return sweep.filter(last -> nowMs + clockAheadMs() - last.info().timeMs()
-                <= 3 * Math.max(collector.intervalMs(), last.info().durationMicros() / 1000) + GRACE_MS);
+        return sweep.filter(last ->
+                nowMs + collector.clockAheadMs() - last.info().timeMs()
+                        <= 3 * Math.max(collector.intervalMs(), last.info().durationMicros() / 1000) + GRACE_MS);
     }
 
     long count(String label) {
         return collector.counts().getOrDefault(label, 0L);
-    }
-
-    long clockAheadMs() {
-        return count("clock_ahead_ms");
     }
 
     ExporterSeries.Collector discovery() {

@@ -10,6 +10,9 @@ import org.fabtally.model.history.TimeRange;
 public final class Freshness {
     private static final int INTERVALS_UNTIL_STALE = 3;
 
+    /** Beyond this, nothing but a running agent can tell a sweep's age. */
+    private static final long AHEAD_MS_MAX = 60_000;
+
     private Freshness() {}
 
     /** Why they do not, as a sentence without its full stop. */
@@ -18,6 +21,10 @@ public final class Freshness {
         if (newestMs.isEmpty()) {
             return Optional.of("No sweep is stored yet");
         }
+        Source source = request.source();
+        if (source.agent() == null && newestMs.get() - source.clock().millis() > AHEAD_MS_MAX) {
+            return Optional.of("The newest sweep is dated ahead of this host's clock, and no agent is running");
+        }
         AtomicReference<SweepInfo> newest = new AtomicReference<>();
         request.history().sweeps(new TimeRange(newestMs.get(), newestMs.get()), newest::set);
         if (Optional.ofNullable(newest.get())
@@ -25,7 +32,7 @@ public final class Freshness {
                 .isPresent()) {
             return Optional.empty();
         }
-        String cause = request.source().agent() == null ? "no agent is running" : "see fabtally status";
+        String cause = source.agent() == null ? "no agent is running" : "see fabtally status";
         return Optional.of("The newest sweep is " + Words.span(request.nowMs() - newestMs.get()) + " old: " + cause);
     }
 

@@ -47,10 +47,20 @@ public final class Request {
         this.parameters = parameters;
         this.answer = answer;
         this.zone = parameters.get("zone").map(Request::zoneNamed).orElse(ZoneOffset.UTC);
-        // After the wall clock steps back, the newest readings lie ahead of it.
-        this.nowMs = Math.max(
-                source.clock().millis(),
-                source.history().extent().map(TimeRange::toMs).orElse(0L));
+        this.nowMs = storedNowMs(source);
+    }
+
+    /** After the wall clock steps back, the newest readings lie ahead of it, and must still be seen to age. */
+    private static long storedNowMs(Source source) {
+        long wallMs = source.clock().millis();
+        long newestMs = source.history().extent().map(TimeRange::toMs).orElse(0L);
+        if (newestMs <= wallMs) {
+            return wallMs;
+        }
+        Source.LiveAgent agent = source.agent();
+        return agent == null
+                ? newestMs
+                : Math.max(newestMs, wallMs + agent.collector().clockAheadMs());
     }
 
     public Source source() {

@@ -125,7 +125,10 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
     public Optional<String> trouble() {
         CollectorStatus status = collector();
         if (status.state() == CollectorStatus.State.STANDBY) {
-            return groupStatus().map(GroupStatus::trouble).filter(text -> !text.isEmpty());
+            return groupStatus()
+                    .map(GroupStatus::trouble)
+                    .filter(text -> !text.isEmpty())
+                    .or(() -> storageTrouble);
         }
         if (status.state() != CollectorStatus.State.COLLECTING) {
             return Optional.of("The agent is " + status.state().name().toLowerCase(Locale.ROOT)

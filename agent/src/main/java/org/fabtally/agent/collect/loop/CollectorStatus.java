@@ -22,6 +22,13 @@ public record CollectorStatus(
         long discoveryMs,
         Map<String, Long> counts) {
 
+    static final String CLOCK_AHEAD = "clock_ahead_ms";
+
+    /** How far stored time was ahead of the wall clock at the last sweep. */
+    public long clockAheadMs() {
+        return counts.getOrDefault(CLOCK_AHEAD, 0L);
+    }
+
     /** In the order that a start goes through them. */
     public enum State {
         /** Another agent is master, or none has been elected yet. */

@@ -36,7 +36,7 @@ public final class Progress {
 
     public CollectorStatus status(long intervalMs) {
         Map<String, Long> all = counts.byLabel();
-        all.put("clock_ahead_ms", clockAheadMs);
+        all.put(CollectorStatus.CLOCK_AHEAD, clockAheadMs);
 
         return new CollectorStatus(state, detail, localPort, intervalMs, rotationSweeps, discoveryMs, all);
     }

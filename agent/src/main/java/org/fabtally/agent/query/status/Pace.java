@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.fabtally.agent.collect.election.Role;
 import org.fabtally.agent.collect.loop.CollectorStatus;
 import org.fabtally.agent.query.Freshness;
 import org.fabtally.agent.query.Request;
@@ -51,10 +52,10 @@ record Pace(Verdict verdict, String reason) {
         }
         CollectorStatus collector = agent.collector();
         if (collector.state() == CollectorStatus.State.STANDBY) {
-            String trouble = agent.groupStatus().map(GroupStatus::trouble).orElse("");
-            return trouble.isEmpty()
-                    ? new Pace(Verdict.KEEPING_UP, "This standby has caught up with its master.")
-                    : new Pace(Verdict.FALLING_BEHIND, trouble);
+            return agent.groupStatus()
+                    .filter(group -> group.role() != Role.MASTER)
+                    .map(Pace::ofStandby)
+                    .orElse(new Pace(Verdict.NOT_RECORDING, "The agent is about to collect."));
         }
         if (collector.state() != CollectorStatus.State.COLLECTING) {
             return new Pace(
@@ -69,6 +70,14 @@ record Pace(Verdict verdict, String reason) {
             request.history().sweeps(new TimeRange(fromMs, newestMs), latest::add);
         }
         return of(latest, collector.counts(), request.nowMs());
+    }
+
+    private static Pace ofStandby(GroupStatus group) {
+        if (group.trouble().isEmpty()) {
+            return new Pace(Verdict.KEEPING_UP, "This standby has caught up with its master.");
+        }
+        boolean follows = group.role() == Role.STANDBY && !group.master().isEmpty();
+        return new Pace(follows ? Verdict.FALLING_BEHIND : Verdict.NOT_RECORDING, group.trouble());
     }
 
     /**
