@@ -211,7 +211,8 @@ class WrongClockTest {
         try (Store store = open("data")) {
             record(store, 60);
         }
-        assertThatThrownBy(() -> retime(truth.timeOf(10))).hasMessageContaining("Check this host's clock");
+        assertThatThrownBy(() -> retime(truth.timeOf(10)))
+                .hasMessageContainingAll("Check this host's clock", "leave the agent stopped");
         assertThatThrownBy(() -> retime(truth.lastMs())).hasMessageContaining("nothing to retime");
         assertThat(root.resolve("mended")).doesNotExist();
     }

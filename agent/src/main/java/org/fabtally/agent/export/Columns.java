@@ -25,10 +25,6 @@ public final class Columns {
     private final long counterBits;
     private final Values values;
 
-    public Columns(long counterBits, Values values) {
-        this(counterBits, 0, 0, values);
-    }
-
     /** The lanes' columns follow the ports', lane by lane. */
     public Columns(long counterBits, int vls, long vlCounterBits, Values values) {
         lanes = VirtualLanes.in(vlCounterBits == 0 ? 0 : vls).stream()

@@ -6,23 +6,16 @@ import org.fabtally.agent.api.Parameters;
 
 /** A request that has passed the access rules. */
 public final class Call {
-    private final String method;
     private final String path;
     private final Parameters parameters;
     private final HttpHeaders headers;
     private final Access granted;
 
-    Call(String method, String path, Parameters parameters, HttpHeaders headers, Access granted) {
-        this.method = method;
+    Call(String path, Parameters parameters, HttpHeaders headers, Access granted) {
         this.path = path;
         this.parameters = parameters;
         this.headers = headers;
         this.granted = granted;
-    }
-
-    /** GET, HEAD or POST. The body of an answer to HEAD is dropped on its way. */
-    public String method() {
-        return method;
     }
 
     /** Decoded, whole, and as the client sent it: it may hold {@code ..}. */

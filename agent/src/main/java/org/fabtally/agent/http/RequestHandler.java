@@ -84,7 +84,7 @@ final class RequestHandler extends SimpleChannelInboundHandler<FullHttpRequest> 
         requireMethod(request, mount.isAction() ? List.of("POST") : ANY_METHOD, answer);
         Parameters parameters = Forms.parameters(request, door.isNetwork());
         mount.parameters().ifPresent(known -> parameters.requireOnly(known, path));
-        serve(mount, new Call(request.method().name(), path, parameters, headers, granted), answer, loop);
+        serve(mount, new Call(path, parameters, headers, granted), answer, loop);
     }
 
     private void serve(Mount mount, Call call, HttpAnswer answer, Executor loop) {

@@ -70,7 +70,8 @@ public final class Retiming {
                         ? gap.toMs() > nowMs
                         : history.extent().orElseThrow().fromMs() <= gap.fromMs())
                 .orElseThrow(() -> new FabtallyException(("The newest readings are dated %s, but no one leap in their"
-                                + " times is as long as the way back from there to now, %s. Check this host's clock.")
+                                + " times is as long as the way back from there to now, %s. Check this host's clock."
+                                + " If it is right, leave the agent stopped until that date.")
                         .formatted(Instant.ofEpochMilli(contents.lastSweepMs()), Instant.ofEpochMilli(nowMs))));
         Retiming retiming = new Retiming(original, history, leap.fromMs(), byMs);
         String moved = "The readings that were dated %s to %s are now dated %s to %s."

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * the time that has been recorded since.
  */
 public final class Ages {
-    /** A longer time without sweeps is a leap. A window never holds one, so the index shows them all. */
+    /**
+     * A longer time without sweeps is a leap, if it lies between two windows. An agent begins a window whenever it has
+     * missed three intervals; an import does not.
+     */
     public static final long LEAP_MS = 86_400_000;
 
     /** The collector's steering makes up for less than this within days. */

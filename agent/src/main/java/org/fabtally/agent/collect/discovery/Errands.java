@@ -14,8 +14,8 @@ import org.fabtally.model.PortKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What directed-route discovery has yet to look at, apart from its rotation. A port is in each list at most once, so
- * the fabric's size bounds them.
+ * What directed-route discovery has yet to look at, apart from its rotation. A port has only so many errands in a
+ * sweep, so the fabric's size bounds them.
  */
 final class Errands {
     private static final int WATCH_PAUSE_SWEEPS_MAX = 8;

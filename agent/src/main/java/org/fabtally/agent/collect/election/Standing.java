@@ -9,9 +9,7 @@ public interface Standing {
     boolean canRecord();
 
     /** False while its totals would start below those of an earlier master. It must not be master then. */
-    default boolean hasTotals() {
-        return true;
-    }
+    boolean hasTotals();
 
     long lastSweepId();
 
