@@ -33,6 +33,7 @@ final class Database implements AutoCloseable {
     private static final String ERRORS = "rocksdb.background-errors";
     private static final long POLL_NANOS = 500_000;
     private static final int PAGE_BYTES = 256 << 10;
+    private static final List<Status.Code> BEHIND = List.of(Status.Code.Incomplete, Status.Code.TryAgain);
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Item(byte[] key, byte[] value) {}
@@ -43,6 +44,10 @@ final class Database implements AutoCloseable {
 
     interface Writes {
         void into(WriteBatch batch) throws RocksDBException;
+    }
+
+    private interface Attempt {
+        void make() throws RocksDBException;
     }
 
     private final Path path;
@@ -221,24 +226,25 @@ final class Database implements AutoCloseable {
         call(rocks -> {
             try (WriteBatch batch = new WriteBatch()) {
                 writes.into(batch);
-                long errorsBefore = errorsSeen;
-                while (!tryWrite(rocks, batch)) {
-                    pause(rocks, errorsBefore);
-                }
+                whenNotBehind(rocks, () -> rocks.write(options.write, batch));
             }
             return true;
         });
     }
 
-    private boolean tryWrite(RocksDB rocks, WriteBatch batch) throws RocksDBException {
-        try {
-            rocks.write(options.write, batch);
-            return true;
-        } catch (RocksDBException e) {
-            if (e.getStatus() != null && e.getStatus().getCode() == Status.Code.Incomplete) {
-                return false;
+    /** While two flushes are outstanding, RocksDB turns away a write as incomplete, and a flush with "try again". */
+    private void whenNotBehind(RocksDB rocks, Attempt attempt) throws RocksDBException, IOException {
+        long errorsBefore = errorsSeen;
+        while (true) {
+            try {
+                attempt.make();
+                return;
+            } catch (RocksDBException e) {
+                if (e.getStatus() == null || !BEHIND.contains(e.getStatus().getCode())) {
+                    throw e;
+                }
             }
-            throw e;
+            pause(rocks, errorsBefore);
         }
     }
 
@@ -246,7 +252,8 @@ final class Database implements AutoCloseable {
     void flush() throws IOException {
         call(rocks -> {
             long errorsBefore = errorsSeen;
-            rocks.flush(options.flush, new ArrayList<>(handles.values()));
+            List<ColumnFamilyHandle> all = new ArrayList<>(handles.values());
+            whenNotBehind(rocks, () -> rocks.flush(options.flush, all));
             while (rocks.getAggregatedLongProperty("rocksdb.num-immutable-mem-table") > 0) {
                 pause(rocks, errorsBefore);
             }
