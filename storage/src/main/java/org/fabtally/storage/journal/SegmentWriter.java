@@ -38,6 +38,8 @@ public final class SegmentWriter implements AutoCloseable {
     private static final int CHRONICLE_SLACK_BYTES = 80 << 10;
 
     static {
+        // Otherwise Chronicle sets the JVM's properties from a file of this name in the working directory or above it.
+        System.setProperty("system.properties", "/dev/null");
         System.setProperty("chronicle.analytics.disable", "true");
         System.setProperty("chronicle.announcer.disable", "true");
         System.setProperty("chronicle.disk.monitor.disable", "true");
