@@ -22,7 +22,7 @@ final class Forms {
 
     static String path(FullHttpRequest request) {
         try {
-            return decoder(request.uri(), true).path();
+            return addressOf(request).path();
         } catch (IllegalArgumentException e) {
             throw badEscape();
         }
@@ -36,12 +36,13 @@ final class Forms {
             throw new Refusal(400, "The body must be a plain form, as from curl -d, or a JSON object.");
         }
         try {
-            addForm(decoder(request.uri(), true), parameters);
+            addForm(addressOf(request), parameters);
             // Unless told otherwise, curl calls every body a form. No form starts with a brace.
             if (type.startsWith("application/json") || body.stripLeading().startsWith("{")) {
                 addJson(body, parameters);
             } else {
-                addForm(decoder(body, false), parameters);
+                // Netty would end the form at a hash sign, as it ends an address.
+                addForm(decoder(body.replace("#", "%23"), false), parameters);
             }
         } catch (IllegalArgumentException e) {
             throw badEscape();
@@ -94,6 +95,11 @@ final class Forms {
 
     private static Refusal badEscape() {
         return new Refusal(400, "The request has a % that two hexadecimal digits do not follow.");
+    }
+
+    /** Curl leaves a query's UTF-8 unescaped, and Netty makes a character of each byte. */
+    private static QueryStringDecoder addressOf(FullHttpRequest request) {
+        return decoder(new String(request.uri().getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8), true);
     }
 
     /** By default Netty drops parameters past a count, and splits at the semicolon that switches have in their names. */

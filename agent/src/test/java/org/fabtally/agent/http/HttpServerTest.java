@@ -218,6 +218,17 @@ class HttpServerTest implements Api {
     }
 
     @Test
+    void aHashSignInAFormEndsNothing() {
+        assertThat(Fetched.post(port, "/api/v1/echo", "text=ticket #12&text=b").text())
+                .isEqualTo("[ticket #12, b]");
+    }
+
+    @Test
+    void anAddressMayHoldUnescapedUtf8() throws IOException {
+        assertThat(get("/api/v1/echo?text=nœud-à&text=%C3%A9", "")).endsWith("[nœud-à, é]");
+    }
+
+    @Test
     void aSignInProxysCookiesFit() throws IOException {
         assertThat(get("/api/v1/echo?text=a", "Cookie: session=" + "x".repeat(30_000) + "\r\n"))
                 .endsWith("[a]");
