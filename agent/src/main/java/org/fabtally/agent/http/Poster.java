@@ -29,7 +29,7 @@ public final class Poster {
     private static final int QUOTED_BYTES_MAX = 500;
 
     /**
-     * @param status zero if no whole answer came
+     * @param status zero if none came
      * @param text the start of the answer's body, or why there is no answer; printable
      */
     public record Outcome(int status, String text, Optional<HttpHeaders> headers) {
@@ -61,22 +61,31 @@ public final class Poster {
     /** Completes within the timeout, and never with an exception. Cancelling it ends the request. */
     public CompletableFuture<Outcome> post(HttpRequest.Builder request, byte[] body) {
         ByteArrayOutputStream said = new ByteArrayOutputStream();
+        CompletableFuture<HttpResponse.ResponseInfo> head = new CompletableFuture<>();
+        HttpResponse.BodyHandler<Void> listener = info -> {
+            head.complete(info);
+            return HttpResponse.BodySubscribers.ofByteArrayConsumer(part -> part.ifPresent(
+                    bytes -> said.write(bytes, 0, Math.min(bytes.length, QUOTED_BYTES_MAX - said.size()))));
+        };
         CompletableFuture<HttpResponse<Void>> exchange = client().sendAsync(
                         request.POST(HttpRequest.BodyPublishers.ofByteArray(body))
                                 .build(),
-                        HttpResponse.BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(bytes ->
-                                said.write(bytes, 0, Math.min(bytes.length, QUOTED_BYTES_MAX - said.size())))));
+                        listener);
         // The client's own timeout ends with the response's head, and a body may stall too.
         CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-        var unused = exchange.thenApply(response -> new Outcome(
-                        response.statusCode(),
-                        Printable.of(said.toString(StandardCharsets.UTF_8).strip()),
-                        Optional.of(response.headers())))
+        var unused = exchange.copy()
                 .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
-                .exceptionally(failure -> new Outcome(0, explain(failure), Optional.empty()))
+                .handle((response, failure) ->
+                        head.isDone() ? answer(head.join(), said) : new Outcome(0, explain(failure), Optional.empty()))
                 .thenAccept(outcome::complete);
         var unusedToo = outcome.whenComplete((any, failure) -> exchange.cancel(true));
         return outcome;
+    }
+
+    /** The status decides, whatever became of the body: what was taken or refused must not be sent again. */
+    private static Outcome answer(HttpResponse.ResponseInfo head, ByteArrayOutputStream said) {
+        String text = Printable.of(said.toString(StandardCharsets.UTF_8).strip());
+        return new Outcome(head.statusCode(), text, Optional.of(head.headers()));
     }
 
     /** Made at the first post, since it has a thread and descriptors, and most agents never post. */

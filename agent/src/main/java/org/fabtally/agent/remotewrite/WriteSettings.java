@@ -35,14 +35,20 @@ public record WriteSettings(
         Duration timeout,
         int batchSamples,
         int connections) {
-    /** The protocol's own, and those that carry the request. */
+    /** Those that Prometheus reserves, but for Amazon's, and those that carry the request. */
     private static final Set<String> RESERVED_HEADERS = Set.of(
             "content-encoding",
             "content-type",
             "content-length",
             "user-agent",
             "x-prometheus-remote-write-version",
+            "x-prometheus-remote-read-version",
+            "accept-encoding",
             "authorization",
+            "proxy-authorization",
+            "proxy-authenticate",
+            "www-authenticate",
+            "keep-alive",
             "host",
             "connection",
             "expect",

@@ -88,6 +88,7 @@ class AccessTest {
             url = 'http://m'; labels = ['my-site=a']               | name=value
             url = 'http://m'; labels = ['site=']                   | name=value
             url = 'http://m'; headers = ['content-type: a']        | cannot set content-type
+            url = 'http://m'; headers = ['Accept-Encoding: gzip']  | cannot set Accept-Encoding
             url = 'http://m'; headers = ['Authorization: hunter2'] | token_file
             url = 'http://m'; headers = ['hunter2']                | a name, a colon
             url = 'http://m'; username = 'me'                      | go together
