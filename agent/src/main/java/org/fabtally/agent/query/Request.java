@@ -127,8 +127,8 @@ public final class Request {
         return Durations.parse(text.get())
                 .filter(step -> step.isZero() || step.toMillis() > 0)
                 .orElseThrow(
-                        () -> new UsageException("--step %s is not a length of time. Write it like 10s, 5m, 1h or 1d."
-                                .formatted(Spelling.quote(text.get()))))
+                        () -> new UsageException("--step %s is not a length of time. Write it like 10s, 5m, 1h or 1d.%s"
+                                .formatted(Spelling.quote(text.get()), Durations.adviceOnMonths(text.get()))))
                 .toMillis();
     }
 

@@ -14,6 +14,9 @@ public final class Durations {
     private static final BigDecimal LONGEST_NANOS = BigDecimal.valueOf(200 * 365 * DAY_NANOS);
     private static final Pattern TERM = Pattern.compile("\\s*(\\d{1,19}(?:\\.\\d{1,9})?)\\s*([a-zµ]+)");
 
+    /** A capital M is a month to Grafana and systemd. Read as a minute in a retention, it would drop the history. */
+    private static final Pattern MONTHS = Pattern.compile("\\d\\s*(?:M|(?i:mo|mon|months?))(?![A-Za-z])");
+
     private record Unit(long nanos, List<String> names) {}
 
     /** Largest first; the first name is the one written. */
@@ -29,8 +32,11 @@ public final class Durations {
 
     private Durations() {}
 
-    /** Empty for anything else, a number without a unit included, and beyond 200 years. */
+    /** Empty for anything else, a number without a unit and a month included, and beyond 200 years. */
     public static Optional<Duration> parse(String text) {
+        if (MONTHS.matcher(text).find()) {
+            return Optional.empty();
+        }
         String rest = text.strip().toLowerCase(Locale.ROOT);
         if (rest.equals("0")) {
             return Optional.of(Duration.ZERO);
@@ -49,6 +55,11 @@ public final class Durations {
             position = term.end();
         } while (position < rest.length());
         return Optional.of(Duration.ofNanos(nanos.longValue()));
+    }
+
+    /** A sentence to end a refusal with, after a space, if the text seems to count months. Else empty. */
+    public static String adviceOnMonths(String text) {
+        return MONTHS.matcher(text).find() ? " Write a month as 30d, and a minute as 1m." : "";
     }
 
     /** Exact to the microsecond, and read back by {@link #parse}. */

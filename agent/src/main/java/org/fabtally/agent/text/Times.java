@@ -39,7 +39,7 @@ public final class Times {
             return nowMs;
         }
         if (time.startsWith("-") || time.startsWith("NOW-")) {
-            long agoMs = Durations.parse(time.substring(time.indexOf('-') + 1))
+            long agoMs = Durations.parse(text.substring(text.indexOf('-') + 1))
                     .orElseThrow(() -> notATime(option, text))
                     .toMillis();
             return Math.max(0, nowMs - agoMs);
@@ -101,7 +101,7 @@ public final class Times {
                     .formatted(option, Spelling.quote(text), Spelling.quote("-" + text.strip())));
         }
         return new UsageException(("%s %s is not a time. Write it like 2026-03-01T14:00:00Z, '2026-03-01 14:00',"
-                        + " 2026-03-01, 1772373600 (Unix seconds), now or -2h.")
-                .formatted(option, Spelling.quote(text)));
+                        + " 2026-03-01, 1772373600 (Unix seconds), now or -2h.%s")
+                .formatted(option, Spelling.quote(text), Durations.adviceOnMonths(text)));
     }
 }

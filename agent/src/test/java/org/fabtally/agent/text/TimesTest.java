@@ -80,4 +80,18 @@ class TimesTest {
         assertThatThrownBy(() -> Times.parse("--from", "1d", Times.Day.START, ZoneOffset.UTC, 0))
                 .hasMessage("--from '1d' is a length of time. For that long ago, write '-1d'.");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1M", "1Y6M", "3 M", "1mo", "6 months"})
+    void aMonthIsNeverTakenForAMinute(String length) {
+        assertThat(Durations.parse(length)).isEmpty();
+        assertThatThrownBy(() -> Times.parse("--from", "-" + length, Times.Day.START, PARIS, NOW))
+                .hasMessageEndingWith("Write a month as 30d, and a minute as 1m.");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5MIN, 300000", "500MS, 500", "24H, 86400000", "2 Minutes, 120000"})
+    void otherUnitsAreReadInAnyCase(String length, long millis) {
+        assertThat(Durations.parse(length)).contains(Duration.ofMillis(millis));
+    }
 }

@@ -121,8 +121,8 @@ public final class FreezeQuery implements Query {
         }
         return OptionalLong.of(Durations.parse(text)
                 .filter(lease -> lease.toSeconds() >= 1 && lease.toDays() <= LONGEST_LEASE_DAYS)
-                .orElseThrow(() -> new UsageException("--lease cannot be %s. Give a time from 1s to 100y, or forever."
-                        .formatted(Spelling.quote(text))))
+                .orElseThrow(() -> new UsageException("--lease cannot be %s. Give a time from 1s to 100y, or forever.%s"
+                        .formatted(Spelling.quote(text), Durations.adviceOnMonths(text))))
                 .toMillis());
     }
 
