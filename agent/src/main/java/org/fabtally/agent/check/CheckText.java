@@ -4,6 +4,8 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.fabtally.agent.output.Text;
 import org.fabtally.agent.output.Units;
@@ -23,6 +25,9 @@ public final class CheckText {
     private static final int FINDINGS_SHOWN = 100;
     private static final int ASIDES_SHOWN = 10;
     private static final int HEADING_COLUMNS = 12;
+
+    /** A word, or a quoted command, which could not be pasted from two lines. */
+    private static final Pattern UNBROKEN = Pattern.compile("'fabtally [^']*'[^ ]*|[^ ]+");
 
     private final CheckResult result;
     private final Report report;
@@ -159,7 +164,8 @@ public final class CheckText {
 
     private void wrap(String start, String indent, String words) {
         StringBuilder line = new StringBuilder(start);
-        for (String word : words.split(" ", -1)) {
+        for (String word :
+                UNBROKEN.matcher(words).results().map(MatchResult::group).toList()) {
             if (line.length() > indent.length() && line.length() + word.length() > width) {
                 text.line(line.toString());
                 line = new StringBuilder(indent);

@@ -220,7 +220,7 @@ public final class Dossier {
     }
 
     private Part marks(List<Mark> marks) {
-        Part part = new Part("marks", "What has been done", "time", "type", "by", "reason");
+        Part part = new Part("marks", "What has been done", "time", "type", "author", "reason");
         for (Mark mark : marks) {
             if (!mark.isUndone() && ids.stream().anyMatch(id -> mark.ports().contains(keyOf(id)))) {
                 part.add(time.apply(mark.timeMs()), mark.type().label(), mark.by(), mark.reason());

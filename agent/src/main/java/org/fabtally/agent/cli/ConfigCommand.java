@@ -3,6 +3,7 @@ package org.fabtally.agent.cli;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.fabtally.agent.output.Rows;
 import org.fabtally.agent.output.Text;
@@ -31,6 +32,12 @@ final class ConfigCommand extends Subcommand {
     protected int run(Terminal terminal) {
         terminal.say("fabtally: Say which: 'fabtally config check' or 'fabtally config show'.");
         return 2;
+    }
+
+    private static Map<Setting, String> flagsOf(SetOptions set, ForeignOptions foreign) {
+        Map<Setting, String> flags = set.flags();
+        flags.putAll(foreign.flags());
+        return flags;
     }
 
     private static String originOf(Settings settings, Setting setting) {
@@ -65,6 +72,9 @@ final class ConfigCommand extends Subcommand {
         @Mixin
         DirectoryOptions directory = new DirectoryOptions();
 
+        @Mixin
+        SetOptions set = new SetOptions();
+
         @Option(
                 names = "--ports",
                 paramLabel = "N",
@@ -77,7 +87,7 @@ final class ConfigCommand extends Subcommand {
             if (ports != null && (ports < 1 || ports > MOST_PORTS)) {
                 throw new UsageException("--ports takes a number from 1 to %,d.".formatted(MOST_PORTS));
             }
-            Settings settings = directory.settingsWithWarnings(terminal, foreign.flags());
+            Settings settings = directory.settingsWithWarnings(terminal, flagsOf(set, foreign));
             Agent.check(settings);
             Configuration.tellAdoptions(settings, new Text(terminal.out())::line, terminal::say);
             UnitLimits.warnings(settings).forEach(warning -> terminal.say("fabtally: " + warning));
@@ -112,12 +122,15 @@ final class ConfigCommand extends Subcommand {
         DirectoryOptions directory = new DirectoryOptions();
 
         @Mixin
+        SetOptions set = new SetOptions();
+
+        @Mixin
         FormatOption format = new FormatOption();
 
         @Override
         protected int run(Terminal terminal) throws IOException {
             Format form = Request.choice("--format", format.format, Format.class);
-            Settings settings = directory.settingsWithWarnings(terminal, foreign.flags());
+            Settings settings = directory.settingsWithWarnings(terminal, flagsOf(set, foreign));
             Rows rows;
             if (form == Format.TABLE) {
                 Text text = new Text(terminal.out());

@@ -14,6 +14,7 @@ import org.fabtally.agent.imports.ImportSettings;
 import org.fabtally.agent.imports.ImportSummary;
 import org.fabtally.agent.output.Text;
 import org.fabtally.agent.output.Units;
+import org.fabtally.agent.query.Census;
 import org.fabtally.agent.query.Request;
 import org.fabtally.agent.settings.Configuration;
 import org.fabtally.agent.settings.Settings;
@@ -75,11 +76,11 @@ final class ImportCommand extends Subcommand {
         }
         ImportSummary read = result.file();
         Text text = new Text(terminal.out());
-        text.line("Imported %,d readings of %,d ports in %,d sweeps, %s to %s."
+        text.line("Imported %s of %s in %s, %s to %s."
                 .formatted(
-                        read.readings(),
-                        read.ports(),
-                        read.sweeps(),
+                        Census.counted(read.readings(), "reading", "readings"),
+                        Census.counted(read.ports(), "port", "ports"),
+                        Census.counted(read.sweeps(), "sweep", "sweeps"),
                         Times.local(read.range().fromMs(), terminal.zone()),
                         Times.localWithZone(read.range().toMs(), terminal.zone())));
         text.line("%s holds %s."

@@ -39,12 +39,12 @@ final class MarkCommand extends Subcommand {
     /** A change to the marks, which records who made it. */
     abstract static class Change extends QueryCommand {
         @Option(
-                names = "--by",
+                names = "--author",
                 paramLabel = "NAME",
                 order = 112,
                 description = "Who says so. Default: the user, also under sudo.")
         @Nullable
-        String by;
+        String author;
 
         @Mixin
         FormatOption format = new FormatOption();
@@ -52,7 +52,7 @@ final class MarkCommand extends Subcommand {
         @Override
         protected int run(Terminal terminal) throws IOException {
             Map<String, String> environment = terminal.environment();
-            by = by != null ? by : environment.getOrDefault("SUDO_USER", System.getProperty("user.name"));
+            author = author != null ? author : environment.getOrDefault("SUDO_USER", System.getProperty("user.name"));
             return super.run(terminal);
         }
 
@@ -64,7 +64,7 @@ final class MarkCommand extends Subcommand {
         @Override
         protected void addTo(Parameters parameters) {
             format.addTo(parameters);
-            parameters.add("by", by);
+            parameters.add("author", author);
         }
     }
 

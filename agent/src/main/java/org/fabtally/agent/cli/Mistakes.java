@@ -15,6 +15,7 @@ final class Mistakes {
             "--until", "--to",
             "--at", "--to",
             "--counter", "--by",
+            "--by", "--counter",
             "--count", "--limit",
             "--json", "--format",
             "--csv", "--format");

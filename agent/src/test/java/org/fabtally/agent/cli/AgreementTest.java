@@ -71,8 +71,8 @@ class AgreementTest {
             forms.computeIfAbsent(option.longestName(), name -> new TreeSet<>()).add(formOf(option));
         });
 
-        // A ranking has one measure and a map several, and a mark is by a person.
-        assertThat(forms.remove("--by")).containsExactly("MEASURE", "MEASURE...", "NAME");
+        // A ranking has one measure and a map several.
+        assertThat(forms.remove("--by")).containsExactly("MEASURE", "MEASURE...");
         forms.forEach((name, taken) -> assertThat(taken).as(name).hasSize(1));
         assertThat(forms.keySet())
                 .filteredOn(name -> forms.get(name).contains("TIME"))

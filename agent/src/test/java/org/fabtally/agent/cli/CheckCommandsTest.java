@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.fabtally.model.Counter;
 import org.fabtally.model.NodeType;
+import org.fabtally.model.Quality;
 import org.fabtally.peers.RealFiles;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -135,13 +136,13 @@ class CheckCommandsTest {
 
     @Test
     void marksAreKeptWithWhoAndWhyAndCanBeUndone() {
-        scenario.ask("mark", "repaired", "gpu01", "--at", Scenario.timeOf(2), "--by=ada", "--reason=new cable")
+        scenario.ask("mark", "repaired", "gpu01", "--at", Scenario.timeOf(2), "--author=ada", "--reason=new cable")
                 .text();
         scenario.ask("mark", "maintenance", "leaf1:3", "--at", Scenario.timeOf(0), "--until=1h")
                 .text();
         assertThat(scenario.askOverAll("check").text()).contains("(1 silenced)", "mark 1 by ada: new cable");
 
-        scenario.ask("mark", "undo", "1", "--by=bob").text();
+        scenario.ask("mark", "undo", "1", "--author=bob").text();
         assertThat(scenario.askOverAll("check").status()).isEqualTo(2);
         JsonNode marks = scenario.ask("mark", "list", "--format=json").json();
         assertThat(marks.findValuesAsText("state")).containsExactly("undone", "ended");
@@ -184,5 +185,64 @@ class CheckCommandsTest {
 
     private static JsonNode json(Outcome outcome) throws IOException {
         return new ObjectMapper().readTree(outcome.out());
+    }
+
+    @Test
+    void aCommandInTheAdviceStaysOnOneLineWhateverComesBeforeIt() {
+        Scenario names = new Scenario(scratch.resolve("names")).node(0x100, NodeType.SWITCH, "leaf1");
+        int hosts = 40;
+        for (int i = 1; i <= hosts; i++) {
+            names.node(0x200 + 16 * i, NodeType.ADAPTER, "n".repeat(i))
+                    .cable(port(0x100, i), port(0x200 + 16 * i, 1), HDR);
+        }
+        names.sweep().sweep();
+        for (int i = 1; i <= hosts; i++) {
+            names.add(port(0x100, i), Counter.SYMBOL_ERROR, 5000);
+        }
+        names.sweep().stop();
+
+        assertThat(names.askOverAll("check").out().lines())
+                .filteredOn(line -> line.matches(".*'fabtally mark repaired 0x0+100:\\d+'.*"))
+                .hasSize(hosts);
+    }
+
+    @Test
+    void aCounterThatFilledAndWasClearedStillGivesALowerBound() {
+        long bit = Counter.RECEIVE_ERRORS.bit();
+        Scenario filled = new Scenario(scratch.resolve("filled"))
+                .node(0x100, NodeType.SWITCH, "leaf1")
+                .node(0x200, NodeType.ADAPTER, "cn1")
+                .cable(port(0x100, 1), port(0x200, 1), HDR)
+                .sweep()
+                .sweep()
+                .add(port(0x100, 1), Counter.RECEIVE_ERRORS, 65_535)
+                .flag(port(0x100, 1), new Quality(bit, 0, 0, 0, false))
+                .sweep()
+                .sweep()
+                .stop();
+
+        assertThat(filled.askOverAll("check").out()).contains("counted at least 65,535 receive_errors");
+    }
+
+    @Test
+    void configCheckTakesSettingsAsRunDoes() {
+        assertThat(Outcome.of("config", "check", "--set=storage.raw_retention=30d", "--data=" + scratch.resolve("new"))
+                        .text())
+                .containsPattern("storage.raw_retention +30d +flag");
+        assertThat(Outcome.of("config", "show", "--set=storage.raw_retention=1M")
+                        .err())
+                .contains("storage.raw_retention cannot be '1M'");
+    }
+
+    @Test
+    void onePortIsNotCalledPorts() {
+        String file = scratch.resolve("one.csv").toString();
+        String data = "--data=" + scratch.resolve("one");
+        scenario.askOverAll("export", "leaf1:1", "--output=" + file).text();
+
+        assertThat(Outcome.of("import", file, data).text()).contains("4 readings of 1 port in 4 sweeps");
+        assertThat(Outcome.of("top", "--by=errors", "--from=" + Scenario.timeOf(0), data)
+                        .text())
+                .contains("on the one port that was read");
     }
 }

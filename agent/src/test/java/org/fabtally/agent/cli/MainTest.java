@@ -52,6 +52,7 @@ class MainTest {
     @Test
     void aWordFromElsewhereIsPointedToItsPlace() {
         assertThat(Outcome.of("top", "--counter=symbol_error").err()).contains("Did you mean '--by'?");
+        assertThat(Outcome.of("history", "--by=errors").err()).contains("Did you mean '--counter'?");
         assertThat(Outcome.of("events", "--since=-1d").err()).contains("Did you mean '--from'?");
         assertThat(Outcome.of("mark", "cn025", "repaired").err()).contains("comes one of repaired, maintenance");
         assertThat(Outcome.of("freeze", "release").err()).contains("'fabtally freeze release f1'");

@@ -255,7 +255,7 @@ class PageTest {
                     .observe(document.body, { childList: true, subtree: true });
                 """);
         browser.click("button", "Mark repaired");
-        browser.type("dialog [name=by]", "ann", Keys.ENTER);
+        browser.type("dialog [name=author]", "ann", Keys.ENTER);
 
         browser.until(
                 "the toast",

@@ -19,9 +19,9 @@ import org.fabtally.model.history.TimeRange;
  * and the drops of a node's restart, are set aside here, so no rule mistakes them for a fault.
  */
 final class CableSeries {
-    /** What one end counted between two times. */
+    /** What one end counted between two times, and the bits of the counters that were full. */
     @SuppressWarnings("ArrayRecordComponent") // Rows are never compared, and there are many.
-    record Row(int portId, long fromMs, long toMs, long[] counts) {
+    record Row(int portId, long fromMs, long toMs, long[] counts, long saturated) {
         long count(Counter counter) {
             return counts[counter.id()];
         }
@@ -139,7 +139,8 @@ final class CableSeries {
         }
         long fromMs = row.timeMs() - row.elapsedMs();
         if (counts != null) {
-            rows.add(new Row(row.portId(), fromMs, row.timeMs(), counts));
+            rows.add(new Row(
+                    row.portId(), fromMs, row.timeMs(), counts, row.quality().saturated()));
         }
         noteFall(row.portId(), fromMs, row.timeMs(), row.quality());
     }

@@ -116,7 +116,7 @@ final class ErrorFindings {
 
     private String evidence(Excess excess) {
         Counter counter = excess.rule().counter();
-        boolean full = (scene.totals.quality(excess.portId()).saturated() & counter.bit()) != 0;
+        boolean full = excess.filled() || (scene.totals.quality(excess.portId()).saturated() & counter.bit()) != 0;
         String rate = excess.spanMs() < 5 * Words.MINUTE_MS ? "" : ", " + Words.rounded(excess.perHour()) + " an hour";
         return "%s counted %s%s %s in %s%s; %s."
                 .formatted(

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One counter at one end that rose too much.
  *
+ * @param filled the counter was full at a reading, so it missed some
  * @param firstMs the first reading in which it rose
  * @param spanMs from the reading before that to the last in which it rose
  * @param allowed the limit, in words
@@ -18,6 +19,7 @@ record Excess(
         int portId,
         Severity severity,
         long count,
+        boolean filled,
         long firstMs,
         long lastMs,
         long spanMs,
@@ -54,6 +56,7 @@ record Excess(
                 portId,
                 critical ? Severity.CRITICAL : Severity.WARNING,
                 count,
+                rows.stream().anyMatch(row -> (row.saturated() & counter.bit()) != 0),
                 first.toMs(),
                 lastMs,
                 lastMs - first.fromMs(),

@@ -29,7 +29,7 @@ public final class MarkQuery implements Query {
 
     @Override
     public Set<String> parameters() {
-        return Set.of("type", "select", "at", "until", "by", "reason", "undo", "format");
+        return Set.of("type", "select", "at", "until", "author", "reason", "undo", "format");
     }
 
     @Override
@@ -37,7 +37,7 @@ public final class MarkQuery implements Query {
         Format format = Output.format(request);
         Marks marks = new Marks(request.source().shelf());
         Mark mark = request.parameters().get("undo").isPresent()
-                ? marks.undo(request.number("undo", 0, 1, Integer.MAX_VALUE), request.nowMs(), text(request, "by"))
+                ? marks.undo(request.number("undo", 0, 1, Integer.MAX_VALUE), request.nowMs(), text(request, "author"))
                 : add(request, marks);
         if (mark.type() == Mark.Type.REPAIRED && !mark.isUndone()) {
             noteWhatStillSilences(mark, marks, request, answer);
@@ -83,7 +83,7 @@ public final class MarkQuery implements Query {
                 ports.add(topology.port(topology.peerIdOf(id)).key());
             }
         });
-        return marks.add(type, selectors, ports, timeMs, untilMs, text(request, "by"), text(request, "reason"));
+        return marks.add(type, selectors, ports, timeMs, untilMs, text(request, "author"), text(request, "reason"));
     }
 
     /** A time, or a length of time from the mark's start. */
@@ -117,7 +117,7 @@ public final class MarkQuery implements Query {
             throw new UsageException(
                     "--%s is longer than %,d characters. Shorten it.".formatted(name, TEXT_CHARACTERS_MAX));
         }
-        return text.isEmpty() && name.equals("by") ? "unknown" : text;
+        return text.isEmpty() && name.equals("author") ? "unknown" : text;
     }
 
     private static String confirmation(Request request, Mark mark) {

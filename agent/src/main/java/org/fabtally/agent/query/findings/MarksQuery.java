@@ -20,7 +20,7 @@ import org.fabtally.model.Topology;
 /** Every mark ever made, oldest first. */
 public final class MarksQuery implements Query {
     private static final List<String> COLUMNS = List.of(
-            "id", "type", "state", "selectors", "ports", "time", "until", "by", "reason", "undone", "undone_by");
+            "id", "type", "state", "selectors", "ports", "time", "until", "author", "reason", "undone", "undone_by");
 
     @Override
     public Set<String> parameters() {
@@ -67,7 +67,7 @@ public final class MarksQuery implements Query {
 
     private static void table(List<Mark> marks, Request request, Text text) {
         text.line(marks.isEmpty() ? "No marks." : "Marks, with times in " + Times.zoneName(request.zone()));
-        Table table = text.table(">MARK", "TYPE", "STATE", "PORTS", "FROM", "UNTIL", "BY", "REASON");
+        Table table = text.table(">MARK", "TYPE", "STATE", "PORTS", "FROM", "UNTIL", "AUTHOR", "REASON");
         for (Mark mark : marks) {
             table.add(
                     Long.toString(mark.id()),

@@ -183,7 +183,9 @@ public final class TopQuery implements Query {
         String verdict = !focus.condition().measures().isEmpty()
                 ? "The condition does not hold"
                 : focus.measure() instanceof CounterSum ? "It did not rise" : "It is not above zero";
-        return "%s on any of the %,d ports that were read.".formatted(verdict, ranking.portsCompared());
+        return ranking.portsCompared() == 1
+                ? verdict + " on the one port that was read."
+                : "%s on any of the %,d ports that were read.".formatted(verdict, ranking.portsCompared());
     }
 
     /** What a list by status is ranked by. */

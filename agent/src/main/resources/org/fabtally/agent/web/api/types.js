@@ -5,7 +5,7 @@
  * @typedef {{from: string, to: string, resolution_ms: number}} Coverage
  * @typedef {{name: string, kind: string, unit: string, threshold: number | null}} Measure
  * @typedef {{time: string, kind: string, guid?: string | null, port?: number | null, text: string, count?: number}} FabricEvent
- * @typedef {{id: number, type: string, state: string, time: string, by: string, reason: string}} Mark
+ * @typedef {{id: number, type: string, state: string, time: string, author: string, reason: string}} Mark
  */
 
 /**

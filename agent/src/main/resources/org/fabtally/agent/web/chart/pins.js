@@ -52,8 +52,8 @@ export const eventPins = (events) =>
 export const markPins = (marks) =>
   marks
     .filter(({ state }) => state !== "undone")
-    .map(({ time, type, by, reason }) =>
-      pinAt(time, MARKS[type] ?? OTHER_MARK, `Marked ${type} by ${by}${reason ? `: ${reason}` : "."}`),
+    .map(({ time, type, author, reason }) =>
+      pinAt(time, MARKS[type] ?? OTHER_MARK, `Marked ${type} by ${author}${reason ? `: ${reason}` : "."}`),
     );
 
 /**

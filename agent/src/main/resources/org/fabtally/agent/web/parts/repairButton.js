@@ -40,7 +40,7 @@ const commandInstead = (select, close) =>
 
 /** @param {string} select @param {boolean} needsToken @param {() => void} close */
 function markForm(select, needsToken, close) {
-  const by = h("input", { name: "by", required: true, maxlength: 1000, value: localStorage.getItem(NAME_KEY) });
+  const author = h("input", { name: "author", required: true, maxlength: 1000, value: localStorage.getItem(NAME_KEY) });
   const reason = h("input", { name: "reason", maxlength: 1000, placeholder: "Replaced the cable" });
   const given = h("input", { name: "token", type: "password", required: true, pattern: "\\s*[!-~]+\\s*" });
   const refusal = h("p", { class: "refusal", role: "alert" });
@@ -50,7 +50,7 @@ function markForm(select, needsToken, close) {
     "fields",
     h("h2", "", TITLE),
     h("p", "", "Checks of it then count from now, and say whether the repair held. Its history stays as it is."),
-    h("label", "", "Your name", by),
+    h("label", "", "Your name", author),
     h("label", "", "What was done", reason),
     needsToken && h("label", "", "The agent's control token", given),
     refusal,
@@ -62,10 +62,10 @@ function markForm(select, needsToken, close) {
     // A mistyped token must not replace the one that reading works with.
     const secret = needsToken ? given.value.trim() : token();
     try {
-      const parameters = { type: "repaired", select, by: by.value, reason: reason.value };
+      const parameters = { type: "repaired", select, author: author.value, reason: reason.value };
       const [mark] = await request("mark", parameters, (answer) => answer.json(), { post: true, secret });
       setToken(secret ?? "");
-      localStorage.setItem(NAME_KEY, by.value);
+      localStorage.setItem(NAME_KEY, author.value);
       close();
       toast(`Marked repaired. “fabtally mark undo ${mark.id}” takes it back.`);
       dispatchEvent(new Event("datachange"));
