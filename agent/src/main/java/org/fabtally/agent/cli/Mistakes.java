@@ -41,7 +41,9 @@ final class Mistakes {
         }
         Set<String> commands = spec.subcommands().keySet();
         if (commands.isEmpty()) {
-            return "The argument %s is one too many. %s".formatted(Spelling.quote(word), seeHelp);
+            // backup takes its directory as an argument, so people give verify one too.
+            String remedy = spec.name().equals("verify") ? "Name the directory to verify with --data." : seeHelp;
+            return "The argument %s is one too many. %s".formatted(Spelling.quote(word), remedy);
         }
         if (spec.parent() == null && word.equals("restore")) {
             return "There is no command 'restore'. " + BackupCommand.TO_RESTORE;

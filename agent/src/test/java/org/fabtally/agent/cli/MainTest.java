@@ -88,4 +88,9 @@ class MainTest {
     void completionKnowsCommandsOptionsAndCounters() {
         assertThat(Outcome.of("completion").text()).contains("topology", "--clear-counters", "symbol_error");
     }
+
+    @Test
+    void verifySaysHowToNameABackup() {
+        assertThat(Outcome.of("verify", "/srv/backup/monday").err()).contains("to verify with --data");
+    }
 }
