@@ -25,8 +25,8 @@ final class Days {
     private static final Duration DOWNTIME = Duration.ofMinutes(20).plusSeconds(25);
 
     private static final int HOSTS = 16;
-    private static final int DAYS_AN_ADAPTER = 7;
-    private static final int DAYS_A_SWITCH = 30;
+    private static final int DAYS_AN_ADAPTER = 3;
+    private static final int DAYS_A_SWITCH = 12;
     private static final int RESTARTS = 12;
     private static final List<String> QUERIES = List.of(
             "check",
@@ -120,11 +120,13 @@ final class Days {
     }
 
     private void liveDay(VirtualAgent agent, int day) throws IOException {
-        if (day % DAYS_AN_ADAPTER == 0) {
+        // Ports are never forgotten, and what they cost would hide what time costs.
+        boolean replaces = day <= plan.days / 3;
+        if (replaces && day % DAYS_AN_ADAPTER == 0) {
             faults.replace(false);
             agent.ask("mark?type=repaired&select=node00001");
         }
-        if (day % DAYS_A_SWITCH == 0) {
+        if (replaces && day % DAYS_A_SWITCH == 0) {
             faults.replace(true);
         }
         long endMs = START_MS + day * DAY.toMillis();

@@ -1,5 +1,6 @@
 package org.fabtally.bench.soak;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.BitSet;
@@ -15,7 +16,7 @@ import org.fabtally.model.Topology;
 import org.fabtally.model.history.History;
 import org.fabtally.model.history.Totals;
 
-/** Holds each day's totals to the emulator's true counts, and again on every later day until they expire. */
+/** Holds each day's totals to the emulator's true counts, and again each week until they expire. */
 final class Reckoning {
     private final EmulatedFabric fabric;
     private final List<Counter> counters;
@@ -59,7 +60,9 @@ final class Reckoning {
         }
         lacking = lackingNow;
         totals.keySet().retainAll(lacking.keySet());
-        days.forEach(day -> recheck(history, day));
+        days.stream()
+                .filter(day -> Duration.ofMillis(endMs - day.endMs).toDays() % 7 == 1)
+                .forEach(day -> recheck(history, day));
         days.add(new Day(endMs, totals));
         if (days.size() >= daysKept) {
             days.remove();

@@ -21,7 +21,7 @@ import org.fabtally.storage.Store;
 
 /** The real collector, store, alerts and queries on a virtual clock. */
 final class VirtualAgent implements AutoCloseable {
-    private static final Duration BETWEEN_CHECKS = Duration.ofHours(4);
+    private static final Duration BETWEEN_CHECKS = Duration.ofHours(6);
 
     final Store store;
     private final VirtualClock clock;

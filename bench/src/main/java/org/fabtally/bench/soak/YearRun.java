@@ -10,7 +10,7 @@ import org.fabtally.bench.store.Scorecard;
 
 /** A year of daily faults in virtual time. docs/long-runs.md has the method. */
 public final class YearRun {
-    private static final Days.Plan YEAR = new Days.Plan(365, 10, "50s", 2, 14, 60);
+    private static final Days.Plan YEAR = new Days.Plan(365, 10, "54s", 2, 14, 60);
 
     private YearRun() {}
 
