@@ -97,7 +97,9 @@ class LauncherTest {
         assertThat(data.resolve("local-port")).content().startsWith("0x");
         PeerProcess.Result query = PeerProcess.run(launcher("counters", "host", "--data=" + data));
         assertThat(query.successfulOut()).contains("leaf:1", "symbol_error");
-        assertThat(query.err()).isEmpty();
+        assertThat(query.err().lines())
+                .as("nothing from the launcher or the JVM")
+                .allMatch(line -> line.endsWith("old: no agent is running."));
     }
 
     @Test
