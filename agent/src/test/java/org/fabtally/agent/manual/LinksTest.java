@@ -28,7 +28,6 @@ class LinksTest {
     void everyPageThatCodeOrAShippedFileCitesExists() {
         for (Map<String, String> files : List.of(Checkout.MAIN, Checkout.SHIPPED)) {
             files.forEach((path, text) -> Checkout.found("\\bdocs/([\\w-]+\\.md(?:#[\\w-]+)?)", text).stream()
-                    .filter(link -> !path.startsWith("bench/"))
                     .forEach(link -> follow(path, link, Path.of("docs", link.replaceFirst("#.*", "")))));
         }
     }
