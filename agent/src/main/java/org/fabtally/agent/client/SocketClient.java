@@ -32,6 +32,15 @@ public final class SocketClient {
                 && ask(directory, route, parameters, answer, Patience.USUAL);
     }
 
+    /** Whether one listens there. */
+    public static boolean hasAgent(Path directory) {
+        try (SocketChannel channel = connect(directory)) {
+            return channel != null;
+        } catch (IOException onClosing) {
+            return true;
+        }
+    }
+
     static boolean ask(Path directory, String route, Parameters parameters, Answer answer, Duration spell)
             throws IOException {
         try (Patience patience = new Patience("The agent in " + directory, spell, () -> askHealth(directory));

@@ -1,7 +1,6 @@
 package org.fabtally.agent.run;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +19,6 @@ import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
 import org.fabtally.model.text.UserText;
 import org.fabtally.storage.Store;
-import org.fabtally.storage.StoreSettings;
 import org.fabtally.transport.ChannelSource;
 import org.fabtally.transport.LocalPort;
 import org.fabtally.transport.TriedSource;
@@ -99,7 +97,7 @@ public final class Agent {
         try (Logging logging = startLogging()) {
             Configuration.tellAdoptions(settings, LOG::info, LOG::warn);
             try (ChannelSource source = isNew ? TriedSource.of(fabric.get()) : fabric.get();
-                    Store store = openStore();
+                    Store store = StoreOpening.open(directory, Configuration.store(settings), stop);
                     Service service = new Service(live, store, logging::linesDropped)) {
                 LOG.info("Recording into {}", directory);
                 Courtesy.UPKEEP.imposeOnCompiler();
@@ -126,34 +124,12 @@ public final class Agent {
         LostSweeps lostSweeps = new LostSweeps(LOG::warn);
         boolean ended;
         do {
-            ended = awaitASecond(end);
+            ended = Waiting.awaitASecond(end);
             service.checkStorage();
             CollectorStatus status = collector.status();
             lostSweeps.look(status.counts(), System.nanoTime());
             Optional.ofNullable(status.localPort()).ifPresent(portInUse);
         } while (!ended);
-    }
-
-    /**
-     * Opening waits for as long as a command reads the directory, perhaps into a pager. It runs aside, so that a stop
-     * can give up on it without an interrupt, which would break its file operations.
-     */
-    private Store openStore() {
-        StoreSettings limits = Configuration.store(settings);
-        CompletableFuture<Store> opening = CompletableFuture.supplyAsync(
-                () -> {
-                    // The store's own threads start from this one. Journalling is done on the collector's.
-                    Courtesy.UPKEEP.adopt();
-                    return Store.open(settings.dataDirectory(), limits);
-                },
-                Waiting.aside("open-store"));
-        while (!awaitASecond(opening)) {
-            if (stop.isDone()) {
-                var unused = opening.thenAccept(Store::close);
-                throw new CancellationException();
-            }
-        }
-        return opening.join();
     }
 
     private Logging startLogging() {
@@ -164,14 +140,5 @@ public final class Agent {
             return () -> logging.setLevel(fileDecides ? Optional.empty() : Optional.of(next.text(Setting.LOG_LEVEL)));
         });
         return logging;
-    }
-
-    private static boolean awaitASecond(CompletableFuture<?> end) {
-        try {
-            return Waiting.hasEnded(end, Duration.ofSeconds(1));
-        } catch (InterruptedException e) {
-            // The flag stays cleared: it would make the store's last writes fail.
-            return true;
-        }
     }
 }

@@ -18,6 +18,16 @@ final class Waiting {
         return task -> Workers.daemons(threadName).newThread(task).start();
     }
 
+    /** An interrupt counts as an end. */
+    static boolean awaitASecond(Future<?> work) {
+        try {
+            return hasEnded(work, Duration.ofSeconds(1));
+        } catch (InterruptedException e) {
+            // The flag stays cleared: it would make the store's last writes fail.
+            return true;
+        }
+    }
+
     /** Throws what the work threw. */
     static boolean hasEnded(Future<?> work, Duration spell) throws InterruptedException {
         try {
