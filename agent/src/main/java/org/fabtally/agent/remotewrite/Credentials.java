@@ -43,7 +43,7 @@ record Credentials(String username, Optional<Path> passwordFile, Optional<Path> 
     }
 
     private static String secretIn(Path file, String what, String form) {
-        String secret = UserText.read(file, what, LIMIT_BYTES).strip();
+        String secret = UserText.readSecret(file, what, LIMIT_BYTES);
         if (!secret.matches(form)) {
             throw new FabtallyException("%s must hold %s on one line, and nothing else.".formatted(file, what));
         }

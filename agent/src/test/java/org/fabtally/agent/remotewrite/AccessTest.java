@@ -14,6 +14,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -53,6 +54,15 @@ class AccessTest {
                     .extracting(request -> request.headers().getFirst("Authorization"))
                     .containsExactly("Bearer first", "Bearer second", "Basic bWU6c2Vjb25k");
         }
+    }
+
+    @Test
+    void aPasswordKeepsTheOddCharactersWithinIt() throws IOException {
+        Files.writeString(folder.resolve("secret"), "\uFEFFa\u00a0b\u200bc\u00a0\r\n");
+        Credentials credentials = new Credentials("me", Optional.of(folder.resolve("secret")), Optional.empty());
+        byte[] pair = "me:a\u00a0b\u200bc".getBytes(StandardCharsets.UTF_8);
+        assertThat(credentials.authorization())
+                .contains("Basic " + Base64.getEncoder().encodeToString(pair));
     }
 
     @Test

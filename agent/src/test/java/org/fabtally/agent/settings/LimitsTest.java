@@ -29,7 +29,7 @@ class LimitsTest {
 
     /** A statement that tells a user of a bound, or that reads a user's file up to one. */
     private static final Pattern REFUSAL = Pattern.compile(
-            "(?:throw (?:new (?:Fabtally|Usage)Exception|new Refusal|(?:draft\\.)?refus\\w+)|UserText\\.read)\\((?s:.*?);\n");
+            "(?:throw (?:new (?:Fabtally|Usage)Exception|new Refusal|(?:draft\\.)?refus\\w+)|UserText\\.read\\w*)\\((?s:.*?);\n");
 
     private static final Pattern BOUND =
             Pattern.compile("(?<![\\w.])(?:(?:MOST|LONGEST|LARGEST|LIMIT)(?:_[A-Z_]+)?|[A-Z_]+_MAX)\\b");

@@ -46,6 +46,32 @@ public final class UserText {
     }
 
     public static String read(InputStream in, String what, int limitBytes) throws IOException {
+        String text = decoded(in, what, limitBytes);
+        return SEPARATOR_HINT
+                .matcher(visible(COLOUR.matcher(text).replaceAll("")))
+                .replaceFirst("");
+    }
+
+    /** Cleaned at its ends only, because within a password any character may be meant. */
+    public static String readSecret(Path file, String what, int limitBytes) {
+        String text;
+        try (InputStream in = Files.newInputStream(file)) {
+            text = decoded(in, what + " " + file, limitBytes);
+        } catch (IOException e) {
+            throw cannotRead(file, what, e);
+        }
+        int start = 0;
+        int end = text.length();
+        while (start < end && visible(text.substring(start, start + 1)).isBlank()) {
+            start++;
+        }
+        while (end > start && visible(text.substring(end - 1, end)).isBlank()) {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+
+    private static String decoded(InputStream in, String what, int limitBytes) throws IOException {
         byte[] bytes = in.readNBytes(limitBytes + 1);
         FileStart start = new FileStart(bytes);
         Optional<String> otherFormat = start.whyNotText();
@@ -68,9 +94,7 @@ public final class UserText {
             long line = 1 + text.chars().limit(zero).filter(c -> c == '\n').count();
             throw refusal(what, "line %d %s".formatted(line, ZERO_BYTE));
         }
-        return SEPARATOR_HINT
-                .matcher(visible(COLOUR.matcher(text).replaceAll("")))
-                .replaceFirst("");
+        return text;
     }
 
     /** UTF-8, or Windows-1252 for each line that is not: a file that two people edited can have both. */
