@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.zip.ZipException;
+import org.fabtally.analysis.check.Words;
 import org.fabtally.model.Event;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.model.history.Recording;
@@ -58,7 +59,8 @@ public record Import(Path directory, StoreSettings store, ImportSettings setting
         return Event.general(
                 Math.max(file.range().toMs(), store.clock().millis()),
                 Event.Kind.HISTORY_IMPORTED,
-                "Imported %,d readings of %,d ports from %s.".formatted(file.readings(), file.ports(), name));
+                "Imported %s of %s from %s."
+                        .formatted(Words.count(file.readings(), "reading"), Words.count(file.ports(), "port"), name));
     }
 
     private static FabtallyException refused(String name, @Nullable String problem, Exception cause) {
