@@ -33,13 +33,13 @@ public final class Units {
         boolean isWhole = Math.abs(value) < 0x1p53 && value == Math.rint(value);
         BigDecimal rounded =
                 (isWhole ? BigDecimal.valueOf((long) value) : BigDecimal.valueOf(value)).round(THREE_DIGITS);
-        int prefix = 0;
-        while (rounded.abs().doubleValue() >= 1000 && prefix < PREFIXES.length - 1) {
-            rounded = rounded.movePointLeft(3);
-            prefix++;
-        }
+        int wholeDigits = rounded.precision() - rounded.scale();
+        int prefix = Math.min(Math.max(0, wholeDigits - 1) / 3, PREFIXES.length - 1);
         String gap = unit.isEmpty() || unit.startsWith("/") ? "" : " ";
-        return rounded.stripTrailingZeros().toPlainString() + gap + PREFIXES[prefix] + unit;
+        return rounded.scaleByPowerOfTen(-3 * prefix).stripTrailingZeros().toPlainString()
+                + gap
+                + PREFIXES[prefix]
+                + unit;
     }
 
     /** Errors exactly, since each one counts; the rest scaled. */
