@@ -10,7 +10,8 @@ public final class RangeOptions {
             names = "--from",
             paramLabel = "TIME",
             order = 100,
-            description = "The range's start: ISO 8601, '2026-03-01 14:00', a date, Unix seconds, now or -2h.")
+            description =
+                    "The range's start: ISO 8601, '2026-03-01 14:00', a date, 14:00, yesterday, Unix seconds, now or -2h.")
     @Nullable
     String from;
 
@@ -18,7 +19,7 @@ public final class RangeOptions {
             names = "--to",
             paramLabel = "TIME",
             order = 101,
-            description = "Its end; a date means that day's end. Default: now.")
+            description = "Its end; a date means that day's end, and 17:00 the first after the start. Default: now.")
     @Nullable
     String to;
 

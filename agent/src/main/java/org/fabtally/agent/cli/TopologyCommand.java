@@ -24,7 +24,7 @@ final class TopologyCommand extends QueryCommand {
             names = "--at",
             paramLabel = "TIME",
             order = 1,
-            description = "ISO 8601, '2026-03-01 14:00', a date, Unix seconds or -2h. Default: now.")
+            description = "ISO 8601, '2026-03-01 14:00', a date, 14:00, yesterday, Unix seconds or -2h. Default: now.")
     @Nullable
     String at;
 

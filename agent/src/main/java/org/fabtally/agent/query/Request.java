@@ -91,15 +91,15 @@ public final class Request {
 
     /** {@code from} and {@code to}; by default the hour up to {@code to}, which by default is now. */
     public TimeRange range() {
-        long toMs = time("to", Times.Day.END).orElse(nowMs);
-        return rangeOf(time("from", Times.Day.START).orElse(Math.max(0, toMs - HOUR_MS)), toMs);
+        long toMs = to().orElse(nowMs);
+        return rangeOf(from().orElse(Math.max(0, toMs - HOUR_MS)), toMs);
     }
 
     /** {@code from} and {@code to}; by default all that is stored. */
     public TimeRange rangeOrEverything() {
         TimeRange extent = history().extent().orElse(new TimeRange(nowMs, nowMs));
-        OptionalLong from = time("from", Times.Day.START);
-        long toMs = time("to", Times.Day.END).orElse(Math.max(extent.toMs(), from.orElse(0)));
+        OptionalLong from = from();
+        long toMs = to().orElse(Math.max(extent.toMs(), from.orElse(0)));
         return rangeOf(from.orElse(Math.min(extent.fromMs(), toMs)), toMs);
     }
 
@@ -222,7 +222,20 @@ public final class Request {
     }
 
     /** Empty when it is not given. */
-    public OptionalLong time(String name, Times.Day day) {
+    public OptionalLong from() {
+        return time("from", Times.Day.START);
+    }
+
+    /** Empty when it is not given. */
+    public OptionalLong to() {
+        OptionalLong from = from();
+        Optional<String> text = parameters.get("to");
+        return from.isPresent() && text.isPresent()
+                ? OptionalLong.of(Times.parseEnd("--to", text.get(), from.getAsLong(), zone, nowMs))
+                : time("to", Times.Day.END);
+    }
+
+    private OptionalLong time(String name, Times.Day day) {
         return parameters
                 .get(name)
                 .map(text -> OptionalLong.of(Times.parse("--" + name, text, day, zone, nowMs)))

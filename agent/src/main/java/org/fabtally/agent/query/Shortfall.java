@@ -5,7 +5,6 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import org.fabtally.agent.api.Answer;
-import org.fabtally.agent.text.Times;
 import org.fabtally.model.history.TimeRange;
 
 /**
@@ -31,8 +30,8 @@ public record Shortfall(Request request, Answer answer) implements Answer {
     }
 
     private boolean isExceeded(TimeRange stored) {
-        long fromMs = request.time("from", Times.Day.START).orElse(stored.fromMs());
-        long toMs = request.time("to", Times.Day.END).orElse(stored.toMs());
+        long fromMs = request.from().orElse(stored.fromMs());
+        long toMs = request.to().orElse(stored.toMs());
         return fromMs < stored.fromMs()
                 || fromMs > stored.toMs()
                 || toMs < stored.fromMs()

@@ -180,9 +180,7 @@ public final class JobListing {
             throw refusal("the time %s is cut short.".formatted(Spelling.quote(text)));
         }
         try {
-            return isNothing(text)
-                    ? OptionalLong.empty()
-                    : OptionalLong.of(Times.parse("", text, Times.Day.START, zone, nowMs));
+            return isNothing(text) ? OptionalLong.empty() : OptionalLong.of(Times.parseDated("", text, zone));
         } catch (UsageException e) {
             throw refusal(
                     "%s is not a time like 2026-03-01T14:00:00. Unset SLURM_TIME_FORMAT, and do not save the listing from a spreadsheet."

@@ -21,7 +21,6 @@ import org.fabtally.agent.output.Json;
 import org.fabtally.agent.query.Request;
 import org.fabtally.agent.query.Source;
 import org.fabtally.agent.query.status.RowFields;
-import org.fabtally.agent.text.Times;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.model.Event;
 import org.fabtally.model.SweepInfo;
@@ -95,7 +94,7 @@ public final class EventStream {
         if (!id.matches("\\d{0,15}")) {
             throw new UsageException("Last-Event-ID must be an id that this stream gave. Leave it out to start anew.");
         }
-        return id.isEmpty() ? request.time("from", Times.Day.START) : OptionalLong.of(Long.parseLong(id));
+        return id.isEmpty() ? request.from() : OptionalLong.of(Long.parseLong(id));
     }
 
     private static Set<Type> types(List<String> lists) {

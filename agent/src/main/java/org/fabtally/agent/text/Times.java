@@ -8,6 +8,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +18,10 @@ public final class Times {
     private static final Pattern CALENDAR = Pattern.compile("(\\d{4})-?(\\d\\d)-?(\\d\\d)"
             + "(?:(?:T| +)(\\d\\d?)(?::?(\\d\\d)(?::?(\\d\\d)(?:[.,](\\d{1,9}))?)?)?"
             + " *(Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?)?");
+    private static final Pattern CLOCK = Pattern.compile("\\d\\d?:\\d\\d(?::\\d\\d)?");
+    private static final List<String> NAMED_DAYS = List.of("YESTERDAY", "TODAY", "TOMORROW");
+    private static final Pattern NAMED_DAY = Pattern.compile("(" + String.join("|", NAMED_DAYS) + ")(?: .*)?");
+
     /** Nine digits at least, so that a year or a date without dashes is never taken for a moment in 1970. */
     private static final Pattern UNIX_SECONDS = Pattern.compile("@?(0|\\d{9,10}(\\.\\d{1,9})?)|@\\d{1,8}");
 
@@ -32,7 +37,11 @@ public final class Times {
         END
     }
 
-    /** Returns milliseconds since the epoch. {@code option} is how an error calls the value. */
+    /**
+     * Returns milliseconds since the epoch. A time of day alone is the last such time up to now.
+     *
+     * @param option how an error calls the value
+     */
     public static long parse(String option, String text, Day day, ZoneId zone, long nowMs) {
         String time = text.strip().toUpperCase(Locale.ROOT);
         if (time.equals("NOW")) {
@@ -44,19 +53,53 @@ public final class Times {
                     .toMillis();
             return Math.max(0, nowMs - agoMs);
         }
+        LocalDate today = dateOf(nowMs, zone);
+        if (CLOCK.matcher(time).matches()) {
+            long todayMs = dated(option, text, today + " " + time, day, zone);
+            return todayMs <= nowMs ? todayMs : dated(option, text, today.minusDays(1) + " " + time, day, zone);
+        }
+        Matcher named = NAMED_DAY.matcher(time);
+        if (named.matches()) {
+            LocalDate date = today.plusDays(NAMED_DAYS.indexOf(named.group(1)) - 1L);
+            return dated(option, text, date + time.substring(named.end(1)), day, zone);
+        }
+        return dated(option, text, time, day, zone);
+    }
+
+    /** The end of what starts at {@code startMs}. A time of day alone is the first such time after that. */
+    public static long parseEnd(String option, String text, long startMs, ZoneId zone, long nowMs) {
+        String time = text.strip();
+        if (!CLOCK.matcher(time).matches()) {
+            return parse(option, text, Day.END, zone, nowMs);
+        }
+        LocalDate first = dateOf(startMs, zone);
+        long sameDayMs = dated(option, text, first + " " + time, Day.END, zone);
+        return sameDayMs > startMs ? sameDayMs : dated(option, text, first.plusDays(1) + " " + time, Day.END, zone);
+    }
+
+    /** For a time in a file, which must mean the same whenever it is read. */
+    public static long parseDated(String option, String text, ZoneId zone) {
+        return dated(option, text, text.strip().toUpperCase(Locale.ROOT), Day.START, zone);
+    }
+
+    private static long dated(String option, String typed, String time, Day day, ZoneId zone) {
         if (UNIX_SECONDS.matcher(time).matches()) {
             return new BigDecimal(time.replace("@", "")).movePointRight(3).longValue();
         }
         Matcher calendar = CALENDAR.matcher(time);
         if (!calendar.matches()) {
-            throw notATime(option, text);
+            throw notATime(option, typed);
         }
         try {
             return Math.max(0, onCalendar(calendar, day, zone).toEpochMilli());
         } catch (DateTimeException e) {
             throw new UsageException("%s %s is not on the calendar. Write year-month-day hour:minute."
-                    .formatted(option, Spelling.quote(text)));
+                    .formatted(option, Spelling.quote(typed)));
         }
+    }
+
+    private static LocalDate dateOf(long timeMs, ZoneId zone) {
+        return LocalDate.ofInstant(Instant.ofEpochMilli(timeMs), zone);
     }
 
     /** As machine output has it: {@code 2026-03-01T14:00:00.000Z}. */
@@ -101,7 +144,7 @@ public final class Times {
                     .formatted(option, Spelling.quote(text), Spelling.quote("-" + text.strip())));
         }
         return new UsageException(("%s %s is not a time. Write it like 2026-03-01T14:00:00Z, '2026-03-01 14:00',"
-                        + " 2026-03-01, 1772373600 (Unix seconds), now or -2h.%s")
+                        + " 2026-03-01, 14:00, yesterday, 1772373600 (Unix seconds), now or -2h.%s")
                 .formatted(option, Spelling.quote(text), Durations.adviceOnMonths(text)));
     }
 }

@@ -38,6 +38,7 @@ public final class TimeFuzz implements FuzzTarget {
             return;
         }
         assertThat(startMs).isBetween(0L, endMs);
+        assertThat(Times.parseEnd("--to", text, startMs, zone, NOW_MS)).isGreaterThanOrEqualTo(endMs);
         assertThat(Times.parse("--to", Times.utc(endMs), Times.Day.START, zone, 0))
                 .isEqualTo(endMs);
         // Messages say how long a range is.
@@ -52,6 +53,8 @@ public final class TimeFuzz implements FuzzTarget {
                 "20111230",
                 "@1772373600.5",
                 "now-1h30m",
+                "yesterday 23:59",
+                "6:30:15",
                 "1.5 days 3µs",
                 "199y52w");
     }

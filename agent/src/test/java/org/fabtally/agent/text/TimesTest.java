@@ -33,6 +33,13 @@ class TimesTest {
         "1772373600, 2026-03-01T14:00:00.000Z",
         "1772373600.5, 2026-03-01T14:00:00.500Z",
         "0, 1970-01-01T00:00:00.000Z",
+        "today, 2026-03-09T23:00:00.000Z",
+        "Yesterday, 2026-03-08T23:00:00.000Z",
+        "yesterday 14:00, 2026-03-09T13:00:00.000Z",
+        "tomorrow 8:30, 2026-03-11T07:30:00.000Z",
+        "9:15, 2026-03-10T08:15:00.000Z",
+        "13:00:00, 2026-03-10T12:00:00.000Z",
+        "13:00:01, 2026-03-09T12:00:01.000Z",
         "now, 2026-03-10T12:00:00.000Z",
         "-2h, 2026-03-10T10:00:00.000Z",
         "now-1d1h30m, 2026-03-09T10:30:00.000Z",
@@ -41,6 +48,25 @@ class TimesTest {
     void readsEveryFormInTheClientsZone(String text, String utc) {
         assertThat(Times.utc(Times.parse("--from", text, Times.Day.START, PARIS, NOW)))
                 .isEqualTo(utc);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2026-03-01 14:00, 17:00, 2026-03-01T16:00:00.000Z",
+        "2026-03-01 22:00, 6:00, 2026-03-02T05:00:00.000Z",
+        "2026-03-28 22:00, 22:00, 2026-03-29T20:00:00.000Z",
+        "2026-03-01 14:00, yesterday, 2026-03-09T23:00:00.000Z"
+    })
+    void aTimeOfDayAsAnEndFollowsTheStart(String start, String end, String utc) {
+        long startMs = Times.parse("--from", start, Times.Day.START, PARIS, NOW);
+        assertThat(Times.utc(Times.parseEnd("--to", end, startMs, PARIS, NOW))).isEqualTo(utc);
+    }
+
+    /** With SLURM_TIME_FORMAT=relative, sacct prints the times of its own day without a date. */
+    @ParameterizedTest
+    @ValueSource(strings = {"14:00:00", "today", "now", "-2h"})
+    void aTimeInAFileMustCarryItsDate(String text) {
+        assertThatThrownBy(() -> Times.parseDated("", text, PARIS)).isInstanceOf(UsageException.class);
     }
 
     @Test
@@ -55,6 +81,9 @@ class TimesTest {
             strings = {
                 "",
                 "soon",
+                "25:00",
+                "todays",
+                "yesterday noon",
                 "2026",
                 "01/02/2026",
                 "2026-02-30",

@@ -103,7 +103,7 @@ public final class MarkQuery implements Query {
         long untilMs = Durations.parse(text.get().replaceFirst("(?i)^(now)?\\+", ""))
                 .map(Duration::toMillis)
                 .map(lengthMs -> timeMs + lengthMs)
-                .orElseGet(() -> Times.parse("--until", text.get(), Times.Day.END, request.zone(), request.nowMs()));
+                .orElseGet(() -> Times.parseEnd("--until", text.get(), timeMs, request.zone(), request.nowMs()));
         if (untilMs <= timeMs) {
             throw new UsageException("--until is %s, which is not after the mark's start. Give a later time."
                     .formatted(Times.localWithZone(untilMs, request.zone())));

@@ -108,9 +108,8 @@ public final class JobQuery implements Query {
                         "Job %s comes with no start. List it with the columns Start and End, or give --from."
                                 .formatted(job.id()));
             }
-            long fromMs = request.time("from", Times.Day.START)
-                    .orElseGet(() -> job.startMs().getAsLong());
-            long toMs = request.time("to", Times.Day.END).orElse(job.endMs().orElse(Math.max(fromMs, request.nowMs())));
+            long fromMs = request.from().orElseGet(() -> job.startMs().getAsLong());
+            long toMs = request.to().orElse(job.endMs().orElse(Math.max(fromMs, request.nowMs())));
             if (fromMs > toMs) {
                 throw new UsageException("The range of job %s runs backwards, from %s to %s. Check --from and --to."
                         .formatted(
