@@ -1,5 +1,6 @@
 package org.fabtally.agent.alert;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
@@ -29,6 +30,9 @@ final class Ledger {
     static final String KEY = "alerts";
 
     private static final int FORMAT = 1;
+    /** Leaves room to count on. */
+    private static final long NUMBER_MAX = Long.MAX_VALUE / 2;
+
     private static final long ENDED_KEPT_MS = Duration.ofHours(1).toMillis();
     private static final long UNHEARD_KEPT_MS = Duration.ofDays(7).toMillis();
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
@@ -192,21 +196,35 @@ final class Ledger {
             return;
         }
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(stored, 1, stored.length - 1))) {
-            JsonNode json = new ObjectMapper().readTree(in);
-            lastNumber = Math.max(lastNumber, json.required("last_number").asLong());
+            JsonNode json = new ObjectMapper()
+                    .disable(JsonParser.Feature.AUTO_CLOSE_SOURCE)
+                    .readTree(in);
+            // The checksum is only tested at the stream's end, and the parser stops short of that.
+            in.transferTo(OutputStream.nullOutputStream());
+            long last = number(json.required("last_number").asLong(), NUMBER_MAX);
             for (Map.Entry<String, JsonNode> receiver :
                     json.required("receivers").properties()) {
                 JsonNode cursor = receiver.getValue();
                 cursors.put(
                         receiver.getKey(),
                         new Cursor(
-                                cursor.required("heard").asLong(),
-                                cursor.required("joined").asLong()));
+                                number(cursor.required("heard").asLong(), last),
+                                number(cursor.required("joined").asLong(), last)));
             }
             for (JsonNode item : json.required("entries")) {
                 Entry entry = Entry.stored(item);
+                number(entry.openedNumber(), number(entry.number(), last));
                 entries.put(entry.alert().id(), entry);
             }
+            lastNumber = Math.max(lastNumber, last);
         }
+    }
+
+    /** A receiver that had heard of more than has happened would miss the next alerts. */
+    private static long number(long number, long most) throws IOException {
+        if (number < 0 || number > most) {
+            throw new IOException("change " + number + " is not among 0 to " + most);
+        }
+        return number;
     }
 }

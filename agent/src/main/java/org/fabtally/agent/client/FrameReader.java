@@ -30,10 +30,10 @@ final class FrameReader {
                 case Frames.DATA -> body.write(payload, 0, length);
                 case Frames.NOTE -> answer.note(text());
                 case Frames.PROGRESS -> {
-                    ByteBuffer numbers = ByteBuffer.wrap(payload);
+                    ByteBuffer numbers = payloadOf(2 * Long.BYTES);
                     answer.progress(numbers.getLong(), numbers.getLong());
                 }
-                case Frames.EXIT_STATUS -> answer.exitStatus(payload[0]);
+                case Frames.EXIT_STATUS -> answer.exitStatus(payloadOf(1).get());
                 case Frames.FAILED -> throw new FabtallyException(text());
                 case Frames.WRONG_USAGE -> throw new UsageException(text());
                 default -> {}
@@ -54,6 +54,14 @@ final class FrameReader {
             throw new FabtallyException(
                     "The answer is incomplete: the connection to the agent ended early. Ask again.", e);
         }
+    }
+
+    /** Past a frame's length lie the bytes of earlier ones. */
+    private ByteBuffer payloadOf(int leastBytes) {
+        if (length < leastBytes) {
+            throw new FabtallyException("The answer is damaged: a part of it is too short. Ask again.");
+        }
+        return ByteBuffer.wrap(payload, 0, length);
     }
 
     private String text() {

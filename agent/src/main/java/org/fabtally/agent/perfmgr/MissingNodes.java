@@ -27,7 +27,7 @@ final class MissingNodes {
     private static final Object CHANGING = new Object();
 
     /** @param lastReadMs tells this absence from a later one */
-    private record Fate(long lastReadMs, boolean removed) {}
+    record Fate(long lastReadMs, boolean removed) {}
 
     private final Topology topology;
     private final Map<Long, Fate> fates = new HashMap<>();
@@ -85,12 +85,8 @@ final class MissingNodes {
     private static long store(Call call, Predicate<Fate> isRemoved) {
         synchronized (CHANGING) {
             Map<Long, Fate> fates = of(call).fates;
-            ByteBuffer record =
-                    ByteBuffer.allocate(1 + fates.size() * ENTRY_BYTES).put((byte) VERSION);
-            fates.forEach((guid, fate) ->
-                    record.putLong(guid).putLong(fate.lastReadMs).put((byte) (isRemoved.test(fate) ? 1 : 0)));
             if (!fates.isEmpty()) {
-                call.source().shelf().put(KEY, record.array());
+                call.source().shelf().put(KEY, encode(fates, isRemoved));
             }
             return fates.values().stream()
                     .filter(fate -> !fate.removed && isRemoved.test(fate))
@@ -98,10 +94,21 @@ final class MissingNodes {
         }
     }
 
-    private static Map<Long, Fate> decode(byte[] bytes) {
-        if (bytes.length % ENTRY_BYTES != 1 || bytes[0] != VERSION) {
+    static byte[] encode(Map<Long, Fate> fates, Predicate<Fate> isRemoved) {
+        ByteBuffer record = ByteBuffer.allocate(1 + fates.size() * ENTRY_BYTES).put((byte) VERSION);
+        fates.forEach((guid, fate) ->
+                record.putLong(guid).putLong(fate.lastReadMs).put((byte) (isRemoved.test(fate) ? 1 : 0)));
+        return record.array();
+    }
+
+    static Map<Long, Fate> decode(byte[] bytes) {
+        if (bytes.length > 0 && (bytes[0] & 0xFF) > VERSION) {
             throw new FabtallyException("Cannot read the console's list of missing nodes, which a newer fabtally wrote."
                     + " Run that version or a later one.");
+        }
+        if (bytes.length % ENTRY_BYTES != 1 || bytes[0] != VERSION) {
+            throw new FabtallyException(
+                    "The console's list of missing nodes is damaged. Run 'fabtally verify', and restore a backup.");
         }
         Map<Long, Fate> fates = new HashMap<>();
         for (ByteBuffer in = ByteBuffer.wrap(bytes, 1, bytes.length - 1); in.hasRemaining(); ) {

@@ -21,9 +21,13 @@ record Cursor(long doneMs, String from) {
 
     static Optional<Cursor> readFrom(Shelf shelf) {
         return shelf.get(KEY).map(bytes -> {
-            if (bytes.length < HEAD_BYTES || bytes[0] != VERSION) {
+            if (bytes.length > 0 && (bytes[0] & 0xFF) > VERSION) {
                 throw new FabtallyException("The position of remote write was stored by a newer fabtally, and is left"
                         + " untouched. Run that version, or remove remote_write.url.");
+            }
+            if (bytes.length < HEAD_BYTES || bytes[0] != VERSION) {
+                throw new FabtallyException("The position of remote write is damaged. Run 'fabtally verify' and restore"
+                        + " a backup, or remove remote_write.url.");
             }
             return new Cursor(
                     ByteBuffer.wrap(bytes).getLong(1), new String(bytes, HEAD_BYTES, bytes.length - HEAD_BYTES, UTF_8));

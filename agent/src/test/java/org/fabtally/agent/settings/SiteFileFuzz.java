@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.fabtally.agent.ReaderFuzz;
+import org.fabtally.agent.api.TokenFile;
 import org.fabtally.agent.check.CableList;
 import org.fabtally.agent.check.ThresholdFile;
 import org.fabtally.peers.Scratch;
@@ -49,7 +50,8 @@ public final class SiteFileFuzz extends ReaderFuzz {
             new Format(GuidFile::nodeNames, "# names\n0x0002c90300a1b2c0 \"leaf 1\"\n0xa1 spine\n"),
             new Format(GuidFile::managementKeys, "0x0002c90300a1b2c0 0x1234\n"),
             new Format(ThresholdFile::read, "# limits\nSymbolErrorCounter=10\nPortRcvErrors = 1,000\n"),
-            new Format(CableList::read, "node,port,peer_node,peer_port,label\nleaf1,1,cn1,1,\"A 7\"\n"));
+            new Format(CableList::read, "node,port,peer_node,peer_port,label\nleaf1,1,cn1,1,\"A 7\"\n"),
+            new Format(TokenFile::read, "# until March\nfirst-token\n\nsecond-token\n"));
 
     @Override
     protected void read(byte[] input) throws IOException {

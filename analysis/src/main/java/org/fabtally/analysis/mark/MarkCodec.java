@@ -55,6 +55,8 @@ final class MarkCodec {
                                 .formatted(key, version, VERSION));
             }
             long id = in.readLong();
+            // Under another's number, undoing it would overwrite that one.
+            require(version == VERSION && key.equals(Marks.keyOf(id)), "a wrong version or number");
             long timeMs = in.readLong();
             long untilMs = in.readLong();
             long undoneMs = in.readLong();
@@ -63,13 +65,14 @@ final class MarkCodec {
             String reason = readText(in);
             String undoneBy = readText(in);
             List<String> selectors = new ArrayList<>();
-            for (int left = in.readInt(); left > 0; left--) {
+            for (int left = readCount(in); left > 0; left--) {
                 selectors.add(readText(in));
             }
             Set<PortKey> ports = new HashSet<>();
-            for (int left = in.readInt(); left > 0; left--) {
+            for (int left = readCount(in); left > 0; left--) {
                 ports.add(new PortKey(in.readLong(), in.readUnsignedByte()));
             }
+            require(in.available() == 0, "bytes left over");
             return new Mark(id, type, selectors, ports, timeMs, untilMs, by, reason, undoneMs, undoneBy);
         } catch (IOException | IllegalArgumentException e) {
             throw new FabtallyException("The record " + key + " is damaged. Run 'fabtally verify'.", e);
@@ -83,6 +86,18 @@ final class MarkCodec {
     }
 
     private static String readText(DataInputStream in) throws IOException {
-        return new String(in.readNBytes(in.readInt()), StandardCharsets.UTF_8);
+        return new String(in.readNBytes(readCount(in)), StandardCharsets.UTF_8);
+    }
+
+    private static int readCount(DataInputStream in) throws IOException {
+        int count = in.readInt();
+        require(count >= 0 && count <= in.available(), "an impossible count");
+        return count;
+    }
+
+    private static void require(boolean isSound, String otherwise) throws IOException {
+        if (!isSound) {
+            throw new IOException(otherwise);
+        }
     }
 }

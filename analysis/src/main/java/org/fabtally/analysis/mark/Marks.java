@@ -65,7 +65,7 @@ public final class Marks {
         return mark;
     }
 
-    private static String keyOf(long id) {
+    static String keyOf(long id) {
         return String.format(Locale.ROOT, "%s%012d", PREFIX, id);
     }
 }

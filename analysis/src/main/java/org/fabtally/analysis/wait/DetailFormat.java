@@ -23,6 +23,7 @@ final class DetailFormat {
     private static final byte VERSION = 1;
     private static final int READING_BYTES = 41;
     private static final List<Detail> DETAILS = List.of(Detail.values());
+    private static final long KNOWN_BITS = bitsOf(Set.copyOf(DETAILS));
 
     private DetailFormat() {}
 
@@ -30,11 +31,15 @@ final class DetailFormat {
         Map<Long, Integer> ticks = new HashMap<>();
         Map<PortKey, List<DetailReading>> ports = new HashMap<>();
         readEntries(shelf, TICKS, in -> ticks.put(in.getLong(), in.get() & 0xFF));
-        readEntries(
-                shelf,
-                PORTS,
-                in -> ports.computeIfAbsent(new PortKey(in.getLong(), in.get() & 0xFF), port -> new ArrayList<>())
-                        .add(readReading(in)));
+        readEntries(shelf, PORTS, in -> {
+            List<DetailReading> readings =
+                    ports.computeIfAbsent(new PortKey(in.getLong(), in.get() & 0xFF), port -> new ArrayList<>());
+            DetailReading reading = readReading(in);
+            if (!readings.isEmpty() && readings.get(readings.size() - 1).timeMs() >= reading.timeMs()) {
+                throw damaged(PORTS);
+            }
+            readings.add(reading);
+        });
         ports.replaceAll((port, readings) -> List.copyOf(readings));
         return new DetailBook(Collections.unmodifiableMap(ticks), Map.copyOf(ports));
     }
@@ -59,7 +64,10 @@ final class DetailFormat {
         shelf.get(key).map(ByteBuffer::wrap).ifPresent(in -> {
             try {
                 int version = in.get() & 0xFF;
-                if (version != VERSION) {
+                if (version < VERSION) {
+                    throw damaged(key);
+                }
+                if (version > VERSION) {
                     throw new FabtallyException(
                             "The record %s has format %d, and this fabtally reads format %d. Use a newer fabtally."
                                     .formatted(key, version, VERSION));
@@ -89,16 +97,33 @@ final class DetailFormat {
         long read = in.getLong();
         long saturated = in.getLong();
         long notZero = in.getLong();
+        if (((read | saturated) & ~KNOWN_BITS) != 0) {
+            // Skipping them would lose them at the next write.
+            throw new FabtallyException(
+                    "The record " + PORTS + " has details that this fabtally does not know. Use a newer fabtally.");
+        }
+        if ((notZero & ~read) != 0) {
+            throw damaged(PORTS);
+        }
         Map<Detail, Long> values = new EnumMap<>(Detail.class);
         for (Detail detail : DETAILS) {
             if ((read & bitOf(detail)) != 0) {
-                values.put(detail, (notZero & bitOf(detail)) != 0 ? in.getLong() : 0);
+                boolean isStored = (notZero & bitOf(detail)) != 0;
+                long value = isStored ? in.getLong() : 0;
+                if (isStored && value == 0) {
+                    throw damaged(PORTS);
+                }
+                values.put(detail, value);
             }
         }
         return new DetailReading(
                 timeMs,
                 values,
                 DETAILS.stream().filter(each -> (saturated & bitOf(each)) != 0).collect(Collectors.toSet()));
+    }
+
+    private static FabtallyException damaged(String key) {
+        return new FabtallyException("The record " + key + " is damaged. Run 'fabtally verify'.");
     }
 
     private static long bitsOf(Set<Detail> details) {

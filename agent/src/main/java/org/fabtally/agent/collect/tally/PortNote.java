@@ -10,6 +10,7 @@ import org.fabtally.agent.collect.plan.Redirection;
 import org.fabtally.model.Counter;
 import org.fabtally.model.ErrorRecord;
 import org.fabtally.model.FabtallyException;
+import org.fabtally.model.VirtualLanes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,20 +55,20 @@ record PortNote(Baselines baselines, @Nullable Redirection redirection, Map<Erro
         ByteBuffer in = ByteBuffer.wrap(note);
         long version = get(in);
         if (version != VERSION && version != VERSION_WITH_RECORDS) {
-            throw new FabtallyException(
-                    "This data directory was written by a newer fabtally. Run that version or a later one.");
+            throw version == 0 ? damaged() : newer();
         }
         Baselines baselines = getBaselines(in);
-        long clearing = get(in);
+        long clearing = getSet(in, Counter.ALL_BITS);
         if (clearing != 0) {
             baselines = baselines.with(new ClearOutcome(clearing, get(in), getValues(in, clearing, clearing)));
         }
-        int lid = (int) get(in);
-        Redirection redirection = lid == 0 ? null : new Redirection(lid, (int) get(in), (int) get(in), (int) get(in));
+        int lid = getUpTo(in, 0xFFFF);
+        Redirection redirection =
+                lid == 0 ? null : new Redirection(lid, getUpTo(in, 0xFFFFFF), getUpTo(in, 0xF), getUpTo(in, 0xFFFF));
         Map<ErrorRecord, Integer> told = version == VERSION ? Map.of() : getTold(in);
         while (in.hasRemaining()) {
             Baselines[] byVl = baselines.copyOfVls();
-            byVl[(int) get(in)] = getBaselines(in);
+            byVl[getUpTo(in, VirtualLanes.LIMIT - 1)] = getBaselines(in);
             baselines = baselines.with(byVl);
         }
         return new PortNote(baselines, redirection, told);
@@ -75,7 +76,7 @@ record PortNote(Baselines baselines, @Nullable Redirection redirection, Map<Erro
 
     private static Map<ErrorRecord, Integer> getTold(ByteBuffer in) {
         Map<ErrorRecord, Integer> told = new EnumMap<>(ErrorRecord.class);
-        long records = get(in);
+        long records = getSet(in, (1L << ErrorRecord.values().length) - 1);
         for (ErrorRecord record : ErrorRecord.values()) {
             if ((records & record.bit()) != 0) {
                 told.put(record, (int) get(in));
@@ -97,13 +98,15 @@ record PortNote(Baselines baselines, @Nullable Redirection redirection, Map<Erro
         long known = get(in);
         long extended = get(in);
         long saturated = get(in);
-        long carrying = get(in);
+        long carrying = getSet(in, Counter.ALL_BITS);
         long[] carried = carrying == 0 ? Baselines.NOTHING_CARRIED : getValues(in, carrying, known);
         return new Baselines(known, extended, saturated, carried, null);
     }
 
     private static long[] getValues(ByteBuffer in, long counters, long roomFor) {
-        long[] values = new long[Baselines.lengthFor(roomFor)];
+        // The sets need not lie within one fabric's counters.
+        int needed = Long.SIZE - Long.numberOfLeadingZeros((counters | roomFor) & Counter.ALL_BITS);
+        long[] values = new long[Math.max(needed, Baselines.lengthFor(roomFor))];
         Counter.in(counters).forEach(counter -> values[counter.id()] = get(in));
         return values;
     }
@@ -119,12 +122,40 @@ record PortNote(Baselines baselines, @Nullable Redirection redirection, Map<Erro
 
     private static long get(ByteBuffer in) {
         long value = 0;
-        for (int shift = 0; ; shift += 7) {
+        for (int shift = 0; shift < Long.SIZE && in.hasRemaining(); shift += 7) {
             byte next = in.get();
             value |= (next & 0x7FL) << shift;
             if (next >= 0) {
                 return value;
             }
         }
+        throw damaged();
+    }
+
+    private static int getUpTo(ByteBuffer in, int most) {
+        long value = get(in);
+        if (value < 0 || value > most) {
+            throw damaged();
+        }
+        return (int) value;
+    }
+
+    /** A value follows for each member, so one that is unknown would shift every later field. */
+    private static long getSet(ByteBuffer in, long possible) {
+        long set = get(in);
+        if ((set & ~possible) != 0) {
+            throw newer();
+        }
+        return set;
+    }
+
+    private static FabtallyException newer() {
+        return new FabtallyException(
+                "This data directory was written by a newer fabtally. Run that version or a later one.");
+    }
+
+    private static FabtallyException damaged() {
+        return new FabtallyException(
+                "What is stored of a port's counters is damaged. Run 'fabtally verify', and restore a backup.");
     }
 }
