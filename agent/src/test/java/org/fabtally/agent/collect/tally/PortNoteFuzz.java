@@ -1,5 +1,6 @@
 package org.fabtally.agent.collect.tally;
 
+import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -32,7 +33,8 @@ public final class PortNoteFuzz extends StoredFuzz<PortNote> {
         byte[] written = note.encode();
         PortNote again = PortNote.decode(written);
         assertThat(again.encode()).isEqualTo(written);
-        assertThat(again.baselines().carried).isEqualTo(note.baselines().carried);
+        assertThat(Arrays.copyOf(again.baselines().carried, Counter.COUNT))
+.isEqualTo(Arrays.copyOf(note.baselines().carried, Counter.COUNT));
         assertThat(again.redirection()).isEqualTo(to);
         assertThat(again.told()).isEqualTo(note.told());
     }
