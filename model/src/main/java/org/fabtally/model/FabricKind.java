@@ -44,6 +44,7 @@ public enum FabricKind {
 
     private final String title;
     private final long columnBits;
+    private final long errorBits;
     private final long vlCounterBits;
     private final long zeroedAtLinkUp;
 
@@ -53,6 +54,7 @@ public enum FabricKind {
     FabricKind(String title, long columnBits, long vlCounterBits, long zeroedAtLinkUp, List<Speed> speeds) {
         this.title = title;
         this.columnBits = columnBits;
+        this.errorBits = columnBits & bitsOf(Counter.Unit.ERRORS);
         this.vlCounterBits = vlCounterBits;
         this.zeroedAtLinkUp = zeroedAtLinkUp;
         this.speeds = speeds;
@@ -104,7 +106,7 @@ public enum FabricKind {
     }
 
     public long errorBits() {
-        return columnBits & bitsOf(Counter.Unit.ERRORS);
+        return errorBits;
     }
 
     /** The counters that can be recorded for each virtual lane too. */

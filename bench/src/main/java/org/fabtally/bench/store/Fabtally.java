@@ -3,6 +3,7 @@ package org.fabtally.bench.store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,8 +11,25 @@ import org.fabtally.peers.PeerProcess;
 
 /** The real {@code ./fabtally}, on one data directory. */
 record Fabtally(Path directory) {
+    private static final Duration IDLE_CPU = Duration.ofMillis(200);
+
     /** An agent that collects from the emulator while it is asked. */
     record Agent(PeerProcess process, Loopback http) implements AutoCloseable {
+        /** Returns after a second in which it did next to nothing, so that its start is in no timing. */
+        void awaitIdle() throws InterruptedException {
+            Duration before;
+            do {
+                before = cpu();
+                Thread.sleep(1000);
+            } while (cpu().minus(before).compareTo(IDLE_CPU) > 0);
+        }
+
+        private Duration cpu() {
+            return ProcessHandle.of(process.pid())
+                    .flatMap(agent -> agent.info().totalCpuDuration())
+                    .orElseThrow();
+        }
+
         @Override
         public void close() {
             try (process) {

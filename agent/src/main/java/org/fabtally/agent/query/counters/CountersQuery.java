@@ -58,7 +58,7 @@ public final class CountersQuery implements Query {
         int[] ids = Arrays.stream(Ports.inOrder(topology, values.ports()))
                 .filter(id -> totals.readAtMs(id) != 0 || isLive(topology.port(id)))
                 .toArray();
-        View view = new View(request, topology, totals, values, ids, Counter.in(bits));
+        View view = new View(request, topology, totals, values, ids, bits, Counter.in(bits));
         Coverage coverage = values.coverage();
         String nothing = "None of these ports had a reading by then.";
         if (format == Format.TABLE) {
@@ -112,6 +112,7 @@ public final class CountersQuery implements Query {
             Totals totals,
             CounterValues values,
             int[] ids,
+            long counterBits,
             List<Counter> counters) {
         List<String> columns() {
             List<String> columns = new ArrayList<>(List.of("time", "guid", "port", "node", "peer_guid", "peer_port"));
@@ -218,7 +219,7 @@ public final class CountersQuery implements Query {
         }
 
         private long clearedMs(int id) {
-            return values.clearedMs(id, Counter.bitsOf(counters));
+            return values.clearedMs(id, counterBits);
         }
 
         private @Nullable String errors(int id) {
@@ -244,7 +245,7 @@ public final class CountersQuery implements Query {
         }
 
         private String quality(int id) {
-            String words = values.quality(id).about(Counter.bitsOf(counters)).words();
+            String words = values.quality(id).about(counterBits).words();
             return (words + (totals.unstored() ? " unstored" : "")).strip();
         }
     }

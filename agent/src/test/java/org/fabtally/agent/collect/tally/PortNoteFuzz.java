@@ -1,8 +1,8 @@
 package org.fabtally.agent.collect.tally;
 
-import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.fabtally.agent.StoredFuzz;
@@ -34,7 +34,7 @@ public final class PortNoteFuzz extends StoredFuzz<PortNote> {
         PortNote again = PortNote.decode(written);
         assertThat(again.encode()).isEqualTo(written);
         assertThat(Arrays.copyOf(again.baselines().carried, Counter.COUNT))
-.isEqualTo(Arrays.copyOf(note.baselines().carried, Counter.COUNT));
+                .isEqualTo(Arrays.copyOf(note.baselines().carried, Counter.COUNT));
         assertThat(again.redirection()).isEqualTo(to);
         assertThat(again.told()).isEqualTo(note.told());
     }
