@@ -29,10 +29,10 @@ import org.slf4j.LoggerFactory;
 final class Ledger {
     static final String KEY = "alerts";
 
-    private static final int FORMAT = 1;
-    /** Leaves room to count on. */
-    private static final long NUMBER_MAX = Long.MAX_VALUE / 2;
+    /** No agent counts this far, so a stored number beyond it is damage. */
+    static final long NUMBER_MAX = Long.MAX_VALUE / 2;
 
+    private static final int FORMAT = 1;
     private static final long ENDED_KEPT_MS = Duration.ofHours(1).toMillis();
     private static final long UNHEARD_KEPT_MS = Duration.ofDays(7).toMillis();
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);

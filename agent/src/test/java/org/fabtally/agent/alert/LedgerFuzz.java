@@ -73,7 +73,7 @@ public final class LedgerFuzz implements FuzzTarget {
         ledger.save();
         if (record.length > 0 && (record[0] & 0xFF) > sound[0]) {
             assertThat(shelf.get(Ledger.KEY).orElseThrow()).isEqualTo(record);
-        } else {
+        } else if (ledger.lastNumber() <= Ledger.NUMBER_MAX) {
             assertThat(entriesOf(loaded(shelf))).containsExactlyInAnyOrderElementsOf(entriesOf(ledger));
         }
     }
