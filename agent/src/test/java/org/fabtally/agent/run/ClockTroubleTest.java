@@ -22,7 +22,7 @@ class ClockTroubleTest {
     @Timeout(120)
     void anAgentWhoseHistoryLiesAheadOfItsClockRecordsButIsNotHealthy(@TempDir Path folder) throws IOException {
         try (ServedAgent agent = new ServedAgent(folder, "", fabric -> {})) {
-            awaitSweep(agent);
+            agent.sweepUntil(() -> true);
         }
         try (Store store = Store.open(folder.resolve("data"), StoreSettings.DEFAULTS.withFreeFloorBytes(0))) {
             Sweep last = store.resumption().lastSweep();
@@ -36,18 +36,14 @@ class ClockTroubleTest {
         }
 
         try (ServedAgent agent = new ServedAgent(folder, "", fabric -> {})) {
-            Fetched health;
-            do {
-                awaitSweep(agent);
-                health = Fetched.get(agent.port, "/healthz", ServedAgent.TOKEN);
-            } while (!health.text().contains("backup --retime"));
+            agent.sweepUntil(() -> healthOf(agent).text().contains("backup --retime"));
 
-            assertThat(health.status()).isEqualTo(503);
+            assertThat(healthOf(agent).status()).isEqualTo(503);
             assertThat(agent.get("status").text()).contains("backup --retime");
         }
     }
 
-    private static void awaitSweep(ServedAgent agent) throws IOException {
-        agent.streamUntil("type=sweep", line -> line.startsWith("data:"));
+    private static Fetched healthOf(ServedAgent agent) {
+        return Fetched.get(agent.port, "/healthz", ServedAgent.TOKEN);
     }
 }

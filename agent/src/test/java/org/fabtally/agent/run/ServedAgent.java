@@ -16,6 +16,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.fabtally.agent.api.Answer;
@@ -68,6 +69,11 @@ final class ServedAgent implements AutoCloseable {
 
     Fetched post(String route) {
         return Fetched.post(port, "/api/v1/" + route, "", TOKEN);
+    }
+
+    /** Tests after each sweep, the newest stored one included. A stream for each test would use up the agent's. */
+    void sweepUntil(BooleanSupplier done) throws IOException {
+        streamUntil("type=sweep", line -> line.startsWith("data:") && done.getAsBoolean());
     }
 
     /** Reads the event stream up to a line, and returns all that it read. */

@@ -56,7 +56,7 @@ class ServingTest {
     void aReloadTakesEffectWholeOrNotAtAll() throws IOException, InterruptedException {
         try (Inbox inbox = new Inbox();
                 ServedAgent agent = new ServedAgent(folder, "", fabric -> {})) {
-            agent.streamUntil("type=sweep", line -> line.startsWith("data:"));
+            agent.sweepUntil(() -> true);
             String guid = agent.get("topology").json().at("/nodes/0/guid").asText();
             Files.writeString(folder.resolve("names"), guid + " \"renamed\"\n");
             String good =
@@ -80,9 +80,7 @@ class ServingTest {
 
             assertThat(agent.get("group?name=mine").status()).isEqualTo(200);
             assertThat(agent.get("group?list=terms").text()).contains("4321");
-            while (!agent.get("topology").text().contains("renamed")) {
-                agent.streamUntil("type=sweep", line -> line.startsWith("data:"));
-            }
+            agent.sweepUntil(() -> agent.get("topology").text().contains("renamed"));
             assertThat(Fetched.post(
                                     agent.port,
                                     "/api/v1/alerts/test",
