@@ -1,6 +1,7 @@
 package org.fabtally.analysis.wait;
 
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 
@@ -60,6 +61,14 @@ public enum Detail {
 
     public Group group() {
         return group;
+    }
+
+    long bit() {
+        return 1L << ordinal();
+    }
+
+    static long bitsOf(Collection<Detail> details) {
+        return details.stream().mapToLong(Detail::bit).sum();
     }
 
     public String label() {

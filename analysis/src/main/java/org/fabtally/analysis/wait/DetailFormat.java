@@ -9,7 +9,6 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.fabtally.model.FabtallyException;
@@ -23,7 +22,7 @@ final class DetailFormat {
     private static final byte VERSION = 1;
     private static final int READING_BYTES = 41;
     private static final List<Detail> DETAILS = List.of(Detail.values());
-    private static final long KNOWN_BITS = bitsOf(Set.copyOf(DETAILS));
+    private static final long KNOWN_BITS = Detail.bitsOf(DETAILS);
 
     private DetailFormat() {}
 
@@ -86,9 +85,9 @@ final class DetailFormat {
         notZero.putAll(reading.values());
         notZero.values().removeIf(value -> value == 0);
         out.putLong(port.guid()).put((byte) port.number()).putLong(reading.timeMs());
-        out.putLong(bitsOf(reading.values().keySet()));
-        out.putLong(bitsOf(reading.saturated()));
-        out.putLong(bitsOf(notZero.keySet()));
+        out.putLong(Detail.bitsOf(reading.values().keySet()));
+        out.putLong(Detail.bitsOf(reading.saturated()));
+        out.putLong(Detail.bitsOf(notZero.keySet()));
         notZero.values().forEach(out::putLong);
     }
 
@@ -107,8 +106,8 @@ final class DetailFormat {
         }
         Map<Detail, Long> values = new EnumMap<>(Detail.class);
         for (Detail detail : DETAILS) {
-            if ((read & bitOf(detail)) != 0) {
-                boolean isStored = (notZero & bitOf(detail)) != 0;
+            if ((read & detail.bit()) != 0) {
+                boolean isStored = (notZero & detail.bit()) != 0;
                 long value = isStored ? in.getLong() : 0;
                 if (isStored && value == 0) {
                     throw damaged(PORTS);
@@ -119,18 +118,10 @@ final class DetailFormat {
         return new DetailReading(
                 timeMs,
                 values,
-                DETAILS.stream().filter(each -> (saturated & bitOf(each)) != 0).collect(Collectors.toSet()));
+                DETAILS.stream().filter(each -> (saturated & each.bit()) != 0).collect(Collectors.toSet()));
     }
 
     private static FabtallyException damaged(String key) {
         return new FabtallyException("The record " + key + " is damaged. Run 'fabtally verify'.");
-    }
-
-    private static long bitsOf(Set<Detail> details) {
-        return details.stream().mapToLong(DetailFormat::bitOf).sum();
-    }
-
-    private static long bitOf(Detail detail) {
-        return 1L << DETAILS.indexOf(detail);
     }
 }

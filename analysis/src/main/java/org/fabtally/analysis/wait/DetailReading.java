@@ -12,7 +12,7 @@ import java.util.Set;
  */
 public record DetailReading(long timeMs, Map<Detail, Long> values, Set<Detail> saturated) {
     public DetailReading {
-        values = Map.copyOf(values);
+        values = new PackedValues(values);
         saturated = Set.copyOf(saturated);
     }
 }

@@ -87,6 +87,14 @@ class DetailBookTest {
         assertThatThrownBy(() -> DetailBook.readFrom(shelf)).hasMessageContaining("Use a newer fabtally");
     }
 
+    @Test
+    void aReadingTellsZerosFromCountsAndFromWhatWasNotRead() {
+        Map<Detail, Long> values =
+                Map.of(Detail.VL15_WAIT, -1L, Detail.LOOPING_ERRORS, 0L, Detail.LOCAL_PHYSICAL_ERRORS, 7L);
+
+        assertThat(new DetailReading(1, values, Set.of()).values()).isEqualTo(values);
+    }
+
     private void read(PortKey port, long timeMs, long looping) {
         book = book.with(
                 Map.of(), Map.of(port, new DetailReading(timeMs, Map.of(Detail.LOOPING_ERRORS, looping), Set.of())));
