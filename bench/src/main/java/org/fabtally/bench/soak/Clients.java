@@ -110,11 +110,15 @@ final class Clients implements AutoCloseable {
         }
     }
 
+    void hangUp() throws IOException {
+        while (!stalled.isEmpty()) {
+            stalled.remove().close();
+        }
+    }
+
     @Override
     public void close() throws IOException {
-        for (SocketChannel channel : stalled) {
-            channel.close();
-        }
+        hangUp();
     }
 
     /** An answer with a status of 400 or more. */

@@ -24,6 +24,7 @@ public final class HourRun {
     private static final int ROUNDS_A_SAMPLE = 2;
     private static final int SAMPLES_AN_OUTAGE = 5;
     private static final int LEAST_RETENTION_MS = 60_000;
+    private static final int LETTING_GO_MS = 1000;
 
     private final Path folder;
     private final int sweepMs;
@@ -103,6 +104,9 @@ public final class HourRun {
                         TimeUnit.NANOSECONDS.sleep(dueNanos - System.nanoTime());
                     }
                 }
+                // What an open export holds is not what the agent keeps, and would hide it.
+                clients.hangUp();
+                Thread.sleep(LETTING_GO_MS);
                 questions.write(minute + "\n");
                 questions.flush();
                 samples.add(Sample.parse(nextLine(answers)));
