@@ -16,7 +16,7 @@ record Fabtally(Path directory) {
     /** An agent that collects from the emulator while it is asked. */
     record Agent(PeerProcess process, Loopback http) implements AutoCloseable {
         /** Returns after a second in which it did next to nothing, so that its start is in no timing. */
-        void awaitIdle() throws InterruptedException {
+        private void awaitIdle() throws InterruptedException {
             Duration before;
             do {
                 before = cpu();
@@ -69,7 +69,9 @@ record Fabtally(Path directory) {
         while (http.json(liveSweeps).isEmpty()) {
             Thread.sleep(Loopback.POLL_MS);
         }
-        return new Agent(process, http);
+        Agent agent = new Agent(process, http);
+        agent.awaitIdle();
+        return agent;
     }
 
     private ProcessBuilder command(String... words) {

@@ -92,7 +92,6 @@ public final class StoreBenchmark {
         export(fabtally, "gzip", "export.csv.gz", 250_000);
         export(fabtally, "Parquet", "export.parquet", 250_000);
         try (Fabtally.Agent agent = fabtally.startAgent()) {
-            agent.awaitIdle();
             rank(agent.http(), theirs);
             export(fabtally, "CSV from a running agent", "live.csv", 1_000_000);
         }
