@@ -15,6 +15,7 @@ public final class YearsBenchmark {
     private static final double NOISE = 1.1;
 
     private static final double NOISE_MILLIS = 1;
+    private static final int MORE_WARM_UPS = 2000;
 
     private final Scorecard card = new Scorecard("Ports", "Years", "Measure", "Figure");
 
@@ -83,6 +84,10 @@ public final class YearsBenchmark {
         try (Fabtally.Agent agent = new Fabtally(history.directory()).startAgent()) {
             String query = worstPorts(history, agent);
             Stopwatch.Work ask = () -> agent.http().get(query);
+            // A comparison of a few milliseconds would otherwise show which JVM had compiled more.
+            for (int i = 0; i < MORE_WARM_UPS; i++) {
+                ask.run();
+            }
             double millis = Stopwatch.warmMedianMillis(ask);
             try (HeapProbe heap = new HeapProbe(agent.process().pid())) {
                 return new Cost(millis, heap.bytesNeededFor(ask));
