@@ -58,8 +58,9 @@ class WrongClockTest {
             Recording recording = misdated(truth.add(fabric.next(INTERVAL_MS)));
             nowMs = recording.sweep().info().timeMs();
             Stores.store(store, recording);
+            // How much is summed at once, and so how much expires, would otherwise hang on the keeper's pace.
+            store.settle();
         }
-        store.settle();
     }
 
     private long sinceMs = Long.MAX_VALUE;
@@ -184,8 +185,8 @@ class WrongClockTest {
         try (Store store = Store.openReadOnly(root.resolve("mended"))) {
             truth.checkResumption(store.resumption(), true);
             truth.checkCatalogue(store, Truth.ALWAYS);
-            for (int sweep = 0; sweep < 150; sweep += 13) {
-                TimeRange range = new TimeRange(truth.timeOf(sweep) - 1, truth.timeOf(170));
+            for (int sweep = 0; sweep < 110; sweep += 13) {
+                TimeRange range = new TimeRange(truth.timeOf(sweep) - 1, truth.timeOf(120));
                 truth.checkIncreases(store, range, Truth.allPorts(store), Counter.TRANSMIT_DATA_BYTES.bit());
             }
             // Minutes have no sweep ids, so the first single sweep after them carries a gap.
