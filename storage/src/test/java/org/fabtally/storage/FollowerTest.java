@@ -339,7 +339,10 @@ class FollowerTest {
     private static void catchUp(Follower follower, Store master) {
         for (int parcels = 0; !master.feed().held(follower.tip()).everything(); parcels++) {
             assertThat(parcels).as("parcels").isLessThan(50);
-            follower.take(master.feed().parcelFor(follower.tip()));
+            if (follower.take(master.feed().parcelFor(follower.tip())) == Progress.STALLED) {
+                // It has nothing to give while a window is on its way into the archive, however long the disk takes.
+                master.settle();
+            }
         }
     }
 
