@@ -185,8 +185,8 @@ class WrongClockTest {
         try (Store store = Store.openReadOnly(root.resolve("mended"))) {
             truth.checkResumption(store.resumption(), true);
             truth.checkCatalogue(store, Truth.ALWAYS);
-            for (int sweep = 0; sweep < 110; sweep += 13) {
-                TimeRange range = new TimeRange(truth.timeOf(sweep) - 1, truth.timeOf(120));
+            for (int sweep = 0; sweep < 150; sweep += 13) {
+                TimeRange range = new TimeRange(truth.timeOf(sweep) - 1, truth.timeOf(170));
                 truth.checkIncreases(store, range, Truth.allPorts(store), Counter.TRANSMIT_DATA_BYTES.bit());
             }
             // Minutes have no sweep ids, so the first single sweep after them carries a gap.
