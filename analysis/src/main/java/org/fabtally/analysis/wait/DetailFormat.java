@@ -81,14 +81,12 @@ final class DetailFormat {
     }
 
     private static void putReading(ByteBuffer out, PortKey port, DetailReading reading) {
-        Map<Detail, Long> notZero = new EnumMap<>(Detail.class);
-        notZero.putAll(reading.values());
-        notZero.values().removeIf(value -> value == 0);
+        PackedValues values = PackedValues.of(reading.values());
         out.putLong(port.guid()).put((byte) port.number()).putLong(reading.timeMs());
-        out.putLong(Detail.bitsOf(reading.values().keySet()));
-        out.putLong(Detail.bitsOf(reading.saturated()));
-        out.putLong(Detail.bitsOf(notZero.keySet()));
-        notZero.values().forEach(out::putLong);
+        out.putLong(values.readBits())
+                .putLong(Detail.bitsOf(reading.saturated()))
+                .putLong(values.notZeroBits());
+        values.counts().forEach(out::putLong);
     }
 
     private static DetailReading readReading(ByteBuffer in) {

@@ -12,7 +12,7 @@ import java.util.Set;
  */
 public record DetailReading(long timeMs, Map<Detail, Long> values, Set<Detail> saturated) {
     public DetailReading {
-        values = new PackedValues(values);
+        values = PackedValues.of(values);
         saturated = Set.copyOf(saturated);
     }
 }

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 
 /** An immutable map in which a zero takes one bit. An agent keeps thousands, and nearly all their values are zero. */
 final class PackedValues extends AbstractMap<Detail, Long> {
@@ -12,13 +13,30 @@ final class PackedValues extends AbstractMap<Detail, Long> {
     private final long notZero;
     private final long[] counts;
 
-    PackedValues(Map<Detail, Long> values) {
+    private PackedValues(Map<Detail, Long> values) {
         Map<Detail, Long> counting = new EnumMap<>(Detail.class);
         counting.putAll(values);
         counting.values().removeIf(value -> value == 0);
         read = Detail.bitsOf(values.keySet());
         notZero = Detail.bitsOf(counting.keySet());
         counts = counting.values().stream().mapToLong(Long::longValue).toArray();
+    }
+
+    static PackedValues of(Map<Detail, Long> values) {
+        return values instanceof PackedValues packed ? packed : new PackedValues(values);
+    }
+
+    long readBits() {
+        return read;
+    }
+
+    long notZeroBits() {
+        return notZero;
+    }
+
+    /** The values that are not zero, in the details' order. */
+    LongStream counts() {
+        return LongStream.of(counts);
     }
 
     @Override
