@@ -1,7 +1,6 @@
 package org.fabtally.agent.run;
 
 import java.time.InstantSource;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
@@ -123,18 +122,7 @@ final class Service implements Api, Source.LiveAgent, AutoCloseable {
 
     @Override
     public Optional<String> trouble() {
-        CollectorStatus status = collector();
-        if (status.state() == CollectorStatus.State.STANDBY) {
-            return groupStatus()
-                    .map(GroupStatus::trouble)
-                    .filter(text -> !text.isEmpty())
-                    .or(() -> storageTrouble);
-        }
-        if (status.state() != CollectorStatus.State.COLLECTING) {
-            return Optional.of("The agent is " + status.state().name().toLowerCase(Locale.ROOT)
-                    + (status.detail().isEmpty() ? "." : ": " + status.detail()));
-        }
-        return storageTrouble;
+        return Health.trouble(collector(), groupStatus(), storageTrouble);
     }
 
     @Override
