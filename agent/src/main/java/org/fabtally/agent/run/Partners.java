@@ -129,7 +129,9 @@ final class Partners {
             throw new UsageException("This route only carries the messages between a master and its standbys.");
         }
         try {
-            member.answer(request, ha.election().period()).writeTo(reply.body("application/octet-stream"));
+            member.conversation()
+                    .answer(request, ha.election().period())
+                    .writeTo(reply.body("application/octet-stream"));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new FabtallyException("It is stopping.", e);

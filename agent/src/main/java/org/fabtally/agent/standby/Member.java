@@ -9,7 +9,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.fabtally.agent.collect.Duty;
-import org.fabtally.agent.collect.election.Candidacy;
 import org.fabtally.agent.collect.election.Election;
 import org.fabtally.agent.collect.election.ElectionSettings;
 import org.fabtally.agent.collect.election.Role;
@@ -17,7 +16,6 @@ import org.fabtally.agent.collect.election.Standing;
 import org.fabtally.agent.collect.election.Verdict;
 import org.fabtally.agent.collect.request.Clock;
 import org.fabtally.model.Event;
-import org.fabtally.model.FabtallyException;
 import org.fabtally.model.Guids;
 import org.fabtally.model.history.Recording;
 import org.fabtally.model.history.TimeRange;
@@ -34,7 +32,6 @@ import org.slf4j.event.Level;
  */
 public final class Member implements Standing {
     private static final Logger LOG = LoggerFactory.getLogger(Member.class);
-    private static final byte[] NOTHING = {};
     private static final String LACKS_TOTALS =
             "This agent does not take over: its copy lacks the master's totals, and its"
                     + " own would start below them. Bring back an agent that has the whole history. If none is left, run this"
@@ -63,8 +60,9 @@ public final class Member implements Standing {
     private String announced = "";
     private boolean retired;
 
-    /** A message on its way to a peer. */
-    public record Errand(long peer, Message message, long writes) {}
+    /** Where the store ended at some moment. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+    record End(byte[] tip, long writes) {}
 
     /** @param urls each member's address, by its port GUID */
     public Member(
@@ -89,6 +87,11 @@ public final class Member implements Standing {
 
     public Election election() {
         return election;
+    }
+
+    /** It keeps no state of its own. */
+    public Conversation conversation() {
+        return new Conversation(this, feed, agreement, settings.strictness());
     }
 
     /** It is called on the fabric's loop, so it must not wait. */
@@ -185,53 +188,14 @@ public final class Member implements Standing {
         store.append(new Recording(List.of(), null, List.of(event), Map.of()), () -> 0);
     }
 
-    /** What to ask a peer next; nothing while this agent's port is not known, or if the peer is this agent. */
-    public Optional<Errand> errandTo(long peer) {
-        Verdict verdict = election.verdict();
-        Candidacy own = verdict.own();
-        if (own == null || own.guid() == peer) {
-            return Optional.empty();
-        }
-        if (verdict.leader() == peer) {
-            synchronized (this) {
-                if (!collecting && !retired) {
-                    return Optional.of(new Errand(peer, message(own, peer, follower.tip()), writes));
-                }
-            }
-        }
-        return Optional.of(new Errand(peer, message(own, peer, NOTHING), -1));
+    /** Empty while this agent collects, and once it has retired. */
+    synchronized Optional<End> end() {
+        return collecting || retired ? Optional.empty() : Optional.of(new End(follower.tip(), writes));
     }
 
-    private Message message(Candidacy own, long peer, byte[] load) {
-        Agreement agreed = agreement.get();
-        return new Message(own, contact(peer).mayDifferFrom(agreed) ? agreed.values() : Map.of(), load);
-    }
-
-    /** Returns whether the peer should be asked again at once. */
-    public boolean onAnswer(Errand errand, Message answer) {
-        Contact contact = contact(errand.peer);
-        if (answer.from().guid() != errand.peer) {
-            contact.note("The agent at %s has the port GUID %s, and ha.agents gives %s. Correct that setting."
-                    .formatted(contact.url, Guids.format(answer.from().guid()), Guids.format(errand.peer)));
-            return false;
-        }
-        hear(answer);
-        try {
-            boolean again = answer.load().length > 0 && copy(errand, answer.load());
-            contact.note("");
-            return again;
-        } catch (FabtallyException e) {
-            contact.note("Cannot follow %s. %s".formatted(contact.url, e.getMessage()));
-            return false;
-        }
-    }
-
-    public void onSilence(long peer, String reason) {
-        contact(peer).note(reason);
-    }
-
-    private synchronized boolean copy(Errand errand, byte[] parcel) {
-        if (errand.writes != writes || retired || election.verdict().leader() != errand.peer) {
+    /** Takes a peer's parcel for an end, unless that is outdated. Returns whether to ask for the next at once. */
+    synchronized boolean copy(long peer, End asked, byte[] parcel) {
+        if (asked.writes != writes || retired || election.verdict().leader() != peer) {
             return false;
         }
         writes++;
@@ -239,51 +203,17 @@ public final class Member implements Standing {
         checkTotals();
         if (progress == Follower.Progress.LEVEL) {
             levelUntilNanos = clock.nanoTime() + settings.lease().toNanos();
-            levelWith = errand.peer;
+            levelWith = peer;
         }
         election.stir();
         return progress != Follower.Progress.STALLED;
     }
 
-    /**
-     * Answers a peer, on any thread.
-     *
-     * @param patience how long a follower that lacks nothing is kept waiting for the next sweep
-     */
-    public Message answer(Message request, Duration patience) throws InterruptedException {
-        long peer = request.from().guid();
-        Candidacy before = election.verdict().own();
-        if (before == null) {
-            throw new FabtallyException("Its port to the fabric is not open yet.");
-        }
-        if (!contacts.containsKey(peer) || peer == before.guid()) {
-            throw new FabtallyException(
-                    "The port GUID %s is not that of another agent in its ha.agents. Give every agent the same list."
-                            .formatted(Guids.format(peer)));
-        }
-        hear(request);
-        byte[] parcel = NOTHING;
-        byte[] tip = request.load();
-        if (tip.length > 0) {
-            Feed.Held held = feed.held(tip);
-            election.acknowledge(peer, held.sweepId());
-            contact(peer).holdsEverything = held.everything();
-            feed.awaitNews(tip, patience, () -> own().role() != before.role());
-            parcel = feed.parcelFor(tip);
-        }
-        return message(own(), peer, parcel);
+    boolean knows(long peer) {
+        return contacts.containsKey(peer);
     }
 
-    private void hear(Message message) {
-        contact(message.from().guid()).compare(message, agreement.get(), settings.strictness());
-        election.hear(message.from());
-    }
-
-    private Candidacy own() {
-        return Objects.requireNonNull(election.verdict().own());
-    }
-
-    private Contact contact(long peer) {
+    Contact contact(long peer) {
         return Objects.requireNonNull(contacts.get(peer));
     }
 

@@ -81,7 +81,7 @@ public final class Messengers implements AutoCloseable {
         do {
             last = closed;
             Verdict before = member.election().verdict();
-            boolean again = member.errandTo(peer).map(this::run).orElse(false);
+            boolean again = member.conversation().errandTo(peer).map(this::run).orElse(false);
             Verdict after = member.election().verdict();
             // Waiting for a lock or for the network can use up a wake-up.
             if (!again && !closed && before.role() == after.role() && before.leader() == after.leader()) {
@@ -90,18 +90,18 @@ public final class Messengers implements AutoCloseable {
         } while (!last);
     }
 
-    private boolean run(Member.Errand errand) {
+    private boolean run(Conversation.Errand errand) {
         Message answer;
         try {
             answer = link.ask(errand.peer(), errand.message());
         } catch (IOException | FabtallyException e) {
             LOG.debug("A peer did not answer", e);
             if (!retired) {
-                member.onSilence(errand.peer(), String.valueOf(e.getMessage()));
+                member.conversation().onSilence(errand.peer(), String.valueOf(e.getMessage()));
             }
             return false;
         }
-        return member.onAnswer(errand, answer);
+        return member.conversation().onAnswer(errand, answer);
     }
 
     /** Hands over in good order: stops collecting, lets the standbys fetch the rest, and deletes the record. */

@@ -135,7 +135,7 @@ final class GroupSimulation implements AutoCloseable {
         }
         from.askAtNanos.put(to, clock.nanoTime() + PERIOD_NANOS);
         if (!reachable) {
-            from.member.onSilence(to.guid, "");
+            from.member.conversation().onSilence(to.guid, "");
             return false;
         }
         long before = from.member.lastSweepId();
@@ -146,20 +146,24 @@ final class GroupSimulation implements AutoCloseable {
     }
 
     private static boolean exchange(Host from, Host to) {
-        Member.Errand errand = from.member.errandTo(to.guid).orElse(null);
+        Conversation.Errand errand =
+                from.member.conversation().errandTo(to.guid).orElse(null);
         if (errand == null || to.member.election().verdict().own() == null) {
             return false;
         }
         byte[] tip = errand.message().load();
         try {
-            Message answer = overTheWire(to.member.answer(overTheWire(errand.message()), Duration.ZERO));
+            Message answer = overTheWire(to.member.conversation().answer(overTheWire(errand.message()), Duration.ZERO));
             boolean lacked = tip.length > 0 && !to.store.feed().held(tip).everything();
             from.starved |= answer.load().length > 0 && from.parcelsLeft-- <= 0;
-            return from.member.onAnswer(
-                            errand, from.starved ? new Message(answer.from(), answer.settings(), new byte[0]) : answer)
+            return from.member
+                            .conversation()
+                            .onAnswer(
+                                    errand,
+                                    from.starved ? new Message(answer.from(), answer.settings(), new byte[0]) : answer)
                     && lacked;
         } catch (FabtallyException e) {
-            from.member.onSilence(to.guid, e.getMessage());
+            from.member.conversation().onSilence(to.guid, e.getMessage());
             return false;
         } catch (IOException | InterruptedException e) {
             throw new AssertionError(e);
