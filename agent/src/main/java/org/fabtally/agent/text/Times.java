@@ -69,12 +69,16 @@ public final class Times {
     /** The end of what starts at {@code startMs}. A time of day alone is the first such time after that. */
     public static long parseEnd(String option, String text, long startMs, ZoneId zone, long nowMs) {
         String time = text.strip();
-        if (!CLOCK.matcher(time).matches()) {
+        if (!lacksItsDay(time)) {
             return parse(option, text, Day.END, zone, nowMs);
         }
         LocalDate first = dateOf(startMs, zone);
         long sameDayMs = dated(option, text, first + " " + time, Day.END, zone);
         return sameDayMs > startMs ? sameDayMs : dated(option, text, first.plusDays(1) + " " + time, Day.END, zone);
+    }
+
+    public static boolean lacksItsDay(String text) {
+        return CLOCK.matcher(text.strip()).matches();
     }
 
     /** For a time in a file, which must mean the same whenever it is read. */

@@ -138,8 +138,9 @@ class CheckCommandsTest {
     void marksAreKeptWithWhoAndWhyAndCanBeUndone() {
         scenario.ask("mark", "repaired", "gpu01", "--at", Scenario.timeOf(2), "--author=ada", "--reason=new cable")
                 .text();
-        scenario.ask("mark", "maintenance", "leaf1:3", "--at", Scenario.timeOf(0), "--until=1h")
-                .text();
+        assertThat(scenario.ask("mark", "maintenance", "leaf1:3", "--at", Scenario.timeOf(0), "--until=1h")
+                        .text())
+                .contains("silent from 2026-03-01 12:00:00 UTC until 2026-03-01 13:00:00 UTC");
         assertThat(scenario.askOverAll("check").text()).contains("(1 silenced)", "mark 1 by ada: new cable");
 
         scenario.ask("mark", "undo", "1", "--author=bob").text();
@@ -157,6 +158,10 @@ class CheckCommandsTest {
         assertThat(scenario.ask("mark", "maintenance", "leaf1").status()).isEqualTo(2);
         assertThat(scenario.ask("mark", "down", "leaf1", "--until=-1h").status())
                 .isEqualTo(2);
+        assertThat(scenario.ask("mark", "maintenance", "leaf1", "--at=14:00", "--until=16:00")
+                        .err())
+                .contains("'today 14:00' or 'tomorrow 14:00'");
+        assertThat(scenario.ask("mark", "down", "leaf1", "--at=2:00").err()).contains("Add the day");
         assertThat(scenario.ask("mark", "down", "nobody").status()).isEqualTo(1);
         assertThat(scenario.ask("mark", "undo", "7").status()).isEqualTo(1);
         assertThat(scenario.ask("mark", "list").text()).isEqualTo("No marks.\n");

@@ -70,10 +70,7 @@ public final class MarkQuery implements Query {
                     "Say which ports, as in 'fabtally mark %s leaf1:7'. For all of them, write group:All."
                             .formatted(type.label()));
         }
-        long timeMs = request.at().orElse(request.nowMs());
-        if (type == Mark.Type.REPAIRED && timeMs > request.nowMs()) {
-            throw new UsageException("--at is in the future. Mark the repair once it is done.");
-        }
+        long timeMs = start(request, type);
         long untilMs = until(request, type, timeMs);
         Topology topology = request.history().topology();
         Set<PortKey> ports = new HashSet<>();
@@ -84,6 +81,21 @@ public final class MarkQuery implements Query {
             }
         });
         return marks.add(type, selectors, ports, timeMs, untilMs, text(request, "author"), text(request, "reason"));
+    }
+
+    private static long start(Request request, Mark.Type type) {
+        long timeMs = request.at().orElse(request.nowMs());
+        if (type == Mark.Type.REPAIRED && timeMs > request.nowMs()) {
+            throw new UsageException("--at is in the future. Mark the repair once it is done.");
+        }
+        // Only a repair is known to be past. A wrong guess would hide real errors, and leave the planned work loud.
+        String typed = request.parameters().get("at").orElse("").strip();
+        if (type != Mark.Type.REPAIRED && Times.lacksItsDay(typed)) {
+            throw new UsageException(
+                    "--at %s may be past or still to come. Add the day: 'yesterday %<s', 'today %<s' or 'tomorrow %<s'."
+                            .formatted(typed));
+        }
+        return timeMs;
     }
 
     /** A time, or a length of time from the mark's start. */
@@ -128,13 +140,16 @@ public final class MarkQuery implements Query {
         String until = mark.untilMs() == Mark.NEVER
                 ? "until 'fabtally mark undo " + mark.id() + "'"
                 : "until " + Times.localWithZone(mark.untilMs(), request.zone());
+        String span = mark.timeMs() == request.nowMs()
+                ? until
+                : "from " + Times.localWithZone(mark.timeMs(), request.zone()) + " " + until;
         return "Mark " + mark.id() + ": "
                 + switch (mark.type()) {
                     case REPAIRED ->
                         "checks of %s count from %s."
                                 .formatted(ports, Times.localWithZone(mark.timeMs(), request.zone()));
-                    case MAINTENANCE -> "findings on %s are silent %s. Recording goes on.".formatted(ports, until);
-                    case DOWN -> "%s may be down %s.".formatted(ports, until);
+                    case MAINTENANCE -> "findings on %s are silent %s. Recording goes on.".formatted(ports, span);
+                    case DOWN -> "%s may be down %s.".formatted(ports, span);
                 }
                 + " It covers " + Census.counted(cables(request.history().topology(), mark), "cable", "cables") + ".";
     }
