@@ -229,10 +229,15 @@ public final class Request {
     /** Empty when it is not given. */
     public OptionalLong to() {
         OptionalLong from = from();
-        Optional<String> text = parameters.get("to");
-        return from.isPresent() && text.isPresent()
-                ? OptionalLong.of(Times.parseEnd("--to", text.get(), from.getAsLong(), zone, nowMs))
-                : time("to", Times.Day.END);
+        return from.isPresent() ? toAfter(from.getAsLong()) : time("to", Times.Day.END);
+    }
+
+    /** {@code to} as the end of what starts then. Empty when it is not given. */
+    public OptionalLong toAfter(long startMs) {
+        return parameters
+                .get("to")
+                .map(text -> OptionalLong.of(Times.parseEnd("--to", text, startMs, zone, nowMs)))
+                .orElse(OptionalLong.empty());
     }
 
     private OptionalLong time(String name, Times.Day day) {

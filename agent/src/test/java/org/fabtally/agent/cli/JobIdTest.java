@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.fabtally.agent.slurm.Sacct;
 import org.fabtally.model.NodeType;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,7 @@ class JobIdTest {
                 .startsWith("Job 7_2 on cn1: no evidence")
                 .contains("2026-03-01 12:00:00 to 2026-03-01 12:00:20 UTC");
         assertThat(directory.resolve("sacct.asked")).content().startsWith("%s --jobs=7_2 ");
+        assertThat(job("7_2", "--to=12:00:10").text()).contains("2026-03-01 12:00:00 to 2026-03-01 12:00:10 UTC");
     }
 
     @Test
@@ -69,14 +71,15 @@ class JobIdTest {
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
     }
 
-    private Outcome job(String id) {
+    private Outcome job(String... words) {
         var out = new ByteArrayOutputStream();
         var err = new ByteArrayOutputStream();
         Map<String, String> environment = Map.of("PATH", "/nonexistent:" + directory);
         var messages = new PrintStream(err, true, StandardCharsets.UTF_8);
         int status = Main.run(
                 new Terminal(out, messages, environment, ZoneOffset.UTC, 100, false),
-                new String[] {"job", id, "--data", directory.resolve("data").toString()});
+                Stream.concat(Stream.of("job", "--data=" + directory.resolve("data")), Stream.of(words))
+                        .toArray(String[]::new));
         return new Outcome(status, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
     }
 }

@@ -19,7 +19,11 @@ public record AskedJob(String id, OptionalLong startMs, OptionalLong endMs, Stri
             throw new UsageException("job cannot be %s. Write it like 4711|2026-03-01T14:00|2026-03-01T18:00|cn[01-64]."
                     .formatted(Spelling.quote(text)));
         }
-        return new AskedJob(parts[0], time(parts[1], zone, nowMs), time(parts[2], zone, nowMs), parts[3]);
+        OptionalLong startMs = time(parts[1], zone, nowMs);
+        OptionalLong endMs = startMs.isEmpty() || parts[2].isEmpty()
+                ? time(parts[2], zone, nowMs)
+                : OptionalLong.of(Times.parseEnd("A job's time", parts[2], startMs.getAsLong(), zone, nowMs));
+        return new AskedJob(parts[0], startMs, endMs, parts[3]);
     }
 
     public String asParameter() {

@@ -109,7 +109,7 @@ public final class JobQuery implements Query {
                                 .formatted(job.id()));
             }
             long fromMs = request.from().orElseGet(() -> job.startMs().getAsLong());
-            long toMs = request.to().orElse(job.endMs().orElse(Math.max(fromMs, request.nowMs())));
+            long toMs = request.toAfter(fromMs).orElse(job.endMs().orElse(Math.max(fromMs, request.nowMs())));
             if (fromMs > toMs) {
                 throw new UsageException("The range of job %s runs backwards, from %s to %s. Check --from and --to."
                         .formatted(
