@@ -152,6 +152,10 @@ final class GroupSimulation implements AutoCloseable {
             return false;
         }
         byte[] tip = errand.message().load();
+        if (tip.length > 0) {
+            // Virtual time must not run on while the store's own thread flushes, and the feed has nothing to give.
+            to.store.settle();
+        }
         try {
             Message answer = overTheWire(to.member.conversation().answer(overTheWire(errand.message()), Duration.ZERO));
             boolean lacked = tip.length > 0 && !to.store.feed().held(tip).everything();
