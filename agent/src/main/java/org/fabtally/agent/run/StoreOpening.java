@@ -4,9 +4,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import org.fabtally.agent.client.SocketClient;
 import org.fabtally.agent.priority.Courtesy;
+import org.fabtally.agent.service.DirectoryWait;
 import org.fabtally.storage.DirectoryInUseException;
 import org.fabtally.storage.Store;
 import org.fabtally.storage.StoreSettings;
@@ -14,10 +14,6 @@ import org.slf4j.LoggerFactory;
 
 /** Opens the agent's store, once whatever has the directory for the moment has let go of it. */
 final class StoreOpening {
-    /** Enough for a command that makes a mark, and for an agent that is stopping. */
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
-
-    private static final Duration PAUSE = Duration.ofMillis(100);
 
     private StoreOpening() {}
 
@@ -34,7 +30,7 @@ final class StoreOpening {
                 () -> {
                     // The store's own threads start from this one. Journalling is done on the collector's.
                     Courtesy.UPKEEP.adopt();
-                    return whenFree(directory, limits, PATIENCE, tell);
+                    return whenFree(directory, limits, DirectoryWait.PATIENCE, tell);
                 },
                 Waiting.aside("open-store"));
         while (!Waiting.awaitASecond(opening)) {
@@ -46,21 +42,21 @@ final class StoreOpening {
         return opening.join();
     }
 
-    /** An agent that listens in the directory is there to stay, so it is not waited for. */
+    /** An agent that still listens in the directory is taken to stay, so that a second start fails at once. */
     static Store whenFree(Path directory, StoreSettings limits, Duration patience, Runnable beforeWaiting) {
-        long deadline = System.nanoTime() + patience.toNanos();
+        DirectoryWait wait = new DirectoryWait(patience);
         for (boolean isFirst = true; ; isFirst = false) {
             try {
                 return Store.open(directory, limits);
             } catch (DirectoryInUseException held) {
-                if (System.nanoTime() - deadline >= 0 || SocketClient.hasAgent(directory)) {
+                if (wait.isOver() || SocketClient.hasAgent(directory)) {
                     throw held;
                 }
             }
             if (isFirst) {
                 beforeWaiting.run();
             }
-            LockSupport.parkNanos(PAUSE.toNanos());
+            wait.pause();
         }
     }
 }

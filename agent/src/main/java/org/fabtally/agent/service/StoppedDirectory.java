@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.api.Parameters;
@@ -19,10 +18,6 @@ import org.fabtally.storage.StoreSettings;
 
 /** Answers a query in this process, from a directory whose socket nobody listens on. */
 public final class StoppedDirectory {
-    /** An agent holds its directory for a while before it listens, and after it has stopped listening. */
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
-
-    private static final Duration PAUSE = Duration.ofMillis(100);
     private static final Duration FOR_EVER = Duration.ofDays(100 * 365);
 
     /** A command cannot know the flags that the agent runs with, so it must leave retention to the agent. */
@@ -39,19 +34,19 @@ public final class StoppedDirectory {
                             + " another directory with --data or --fabric.")
                     .formatted(directory));
         }
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        DirectoryWait wait = new DirectoryWait(DirectoryWait.PATIENCE);
         do {
             Store opened;
             try {
                 opened = open(directory, route);
             } catch (DirectoryInUseException held) {
-                if (System.nanoTime() - deadline > 0) {
+                if (wait.isOver()) {
                     throw new FabtallyException(
                             directory + " is held by a process that answers no queries: an import, or an agent that"
                                     + " is starting or stopping. Ask again when that is done.",
                             held);
                 }
-                LockSupport.parkNanos(PAUSE.toNanos());
+                wait.pause();
                 continue;
             }
             try (Store store = opened) {
