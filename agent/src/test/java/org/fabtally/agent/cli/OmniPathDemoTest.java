@@ -15,7 +15,7 @@ class OmniPathDemoTest {
         // In a process of its own, because the demo takes over the signals.
         PeerProcess.Result demo = PeerProcess.run(
                 new ProcessBuilder(Peers.java(Main.class, "demo", "--omni-path", "--sweeps=2", "--listen=off", data)));
-        assertThat(demo.err()).doesNotContain(" WARN ");
+        assertThat(demo.err()).doesNotContain(" WARN ", " ERROR ");
         assertThat(demo.successfulOut())
                 .contains("It has no page", "link quality falls", "--counter local_link_integrity_errors");
 
