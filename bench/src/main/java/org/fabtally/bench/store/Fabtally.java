@@ -12,16 +12,22 @@ import org.fabtally.peers.PeerProcess;
 /** The real {@code ./fabtally}, on one data directory. */
 record Fabtally(Path directory) {
     private static final Duration IDLE_CPU = Duration.ofMillis(200);
+    private static final int STARTING_SECONDS_MAX = 300;
 
     /** An agent that collects from the emulator while it is asked. */
     record Agent(PeerProcess process, Loopback http) implements AutoCloseable {
         /** Returns after a second in which it did next to nothing, so that its start is in no timing. */
         private void awaitIdle() throws InterruptedException {
-            Duration before;
-            do {
-                before = cpu();
+            for (int second = 0; second < STARTING_SECONDS_MAX; second++) {
+                Duration before = cpu();
                 Thread.sleep(1000);
-            } while (cpu().minus(before).compareTo(IDLE_CPU) > 0);
+                if (cpu().minus(before).compareTo(IDLE_CPU) <= 0) {
+                    return;
+                }
+            }
+            process.close();
+            throw new IllegalStateException(
+                    "The agent is still busy %d s after its start.".formatted(STARTING_SECONDS_MAX));
         }
 
         private Duration cpu() {
