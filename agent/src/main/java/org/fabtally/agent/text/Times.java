@@ -8,10 +8,13 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.fabtally.model.history.TimeRange;
 
 /** Points in time as people write them, and as answers show them. */
 public final class Times {
@@ -48,10 +51,10 @@ public final class Times {
             return nowMs;
         }
         if (time.startsWith("-") || time.startsWith("NOW-")) {
-            long agoMs = Durations.parse(text.substring(text.indexOf('-') + 1))
-                    .orElseThrow(() -> notATime(option, text))
-                    .toMillis();
-            return Math.max(0, nowMs - agoMs);
+            return Math.max(0, nowMs - lengthAfter('-', option, text));
+        }
+        if (time.startsWith("+") || time.startsWith("NOW+")) {
+            return nowMs + lengthAfter('+', option, text);
         }
         LocalDate today = dateOf(nowMs, zone);
         if (CLOCK.matcher(time).matches()) {
@@ -66,15 +69,31 @@ public final class Times {
         return dated(option, text, time, day, zone);
     }
 
-    /** The end of what starts at {@code startMs}. A time of day alone is the first such time after that. */
+    /** The end of what starts at {@code startMs}. A time of day alone is the first such time after that, and {@code +2h} counts from there. */
     public static long parseEnd(String option, String text, long startMs, ZoneId zone, long nowMs) {
         String time = text.strip();
+        if (time.startsWith("+")) {
+            return startMs + lengthAfter('+', option, text);
+        }
         if (!lacksItsDay(time)) {
             return parse(option, text, Day.END, zone, nowMs);
         }
         LocalDate first = dateOf(startMs, zone);
         long sameDayMs = dated(option, text, first + " " + time, Day.END, zone);
         return sameDayMs > startMs ? sameDayMs : dated(option, text, first.plusDays(1) + " " + time, Day.END, zone);
+    }
+
+    /** A time of day alone, as the first such time within a range, or else the one nearest to it. */
+    public static long timeOfDayNear(String option, String text, TimeRange range, ZoneId zone) {
+        LocalDate first = dateOf(range.fromMs(), zone);
+        return Stream.of(first.minusDays(1), first, first.plusDays(1))
+                .map(date -> dated(option, text, date + " " + text.strip(), Day.START, zone))
+                .min(Comparator.comparingLong(ms -> Math.max(0, Math.max(range.fromMs() - ms, ms - range.toMs()))))
+                .orElseThrow();
+    }
+
+    public static boolean isWholeDay(String text) {
+        return NAMED_DAYS.contains(text.toUpperCase(Locale.ROOT)) || text.matches("\\d{4}-\\d\\d-\\d\\d");
     }
 
     public static boolean lacksItsDay(String text) {
@@ -100,6 +119,12 @@ public final class Times {
             throw new UsageException("%s %s is not on the calendar. Write year-month-day hour:minute."
                     .formatted(option, Spelling.quote(typed)));
         }
+    }
+
+    private static long lengthAfter(char sign, String option, String text) {
+        return Durations.parse(text.substring(text.indexOf(sign) + 1))
+                .orElseThrow(() -> notATime(option, text))
+                .toMillis();
     }
 
     private static LocalDate dateOf(long timeMs, ZoneId zone) {
@@ -144,8 +169,12 @@ public final class Times {
 
     private static UsageException notATime(String option, String text) {
         if (Durations.parse(text).isPresent()) {
-            return new UsageException("%s %s is a length of time. For that long ago, write %s."
-                    .formatted(option, Spelling.quote(text), Spelling.quote("-" + text.strip())));
+            return new UsageException("%s %s is a length of time. For that long ago, write %s; for that much later, %s."
+                    .formatted(
+                            option,
+                            Spelling.quote(text),
+                            Spelling.quote("-" + text.strip()),
+                            Spelling.quote("+" + text.strip())));
         }
         return new UsageException(("%s %s is not a time. Write it like 2026-03-01T14:00:00Z, '2026-03-01 14:00',"
                         + " 2026-03-01, 14:00, yesterday, 1772373600 (Unix seconds), now or -2h.%s")

@@ -43,6 +43,11 @@ class JobIdTest {
                 .contains("2026-03-01 12:00:00 to 2026-03-01 12:00:20 UTC");
         assertThat(directory.resolve("sacct.asked")).content().startsWith("%s --jobs=7_2 ");
         assertThat(job("7_2", "--to=12:00:10").text()).contains("2026-03-01 12:00:00 to 2026-03-01 12:00:10 UTC");
+        assertThat(job("7_2", "--from=12:00:10").text()).contains("2026-03-01 12:00:10 to 2026-03-01 12:00:20 UTC");
+        assertThat(job("7_2", "--from=11:00", "--to=+2h").text())
+                .contains("2026-03-01 11:00:00 to 2026-03-01 13:00:00 UTC");
+        assertThat(job("7_2", "--to=11:00").err()).contains("runs backwards");
+        assertThat(job("7_2", "--from=3:00", "--to=4:00").err()).contains("outside --from and --to");
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.time.ZoneOffset;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
+import org.fabtally.model.history.TimeRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,6 +43,8 @@ class TimesTest {
         "13:00:01, 2026-03-09T12:00:01.000Z",
         "now, 2026-03-10T12:00:00.000Z",
         "-2h, 2026-03-10T10:00:00.000Z",
+        "+2h, 2026-03-10T14:00:00.000Z",
+        "now+1d, 2026-03-11T12:00:00.000Z",
         "now-1d1h30m, 2026-03-09T10:30:00.000Z",
         "-100y, 1970-01-01T00:00:00.000Z"
     })
@@ -107,7 +110,8 @@ class TimesTest {
     @Test
     void aLengthOfTimeInPlaceOfATimeIsToldHowToSayAgo() {
         assertThatThrownBy(() -> Times.parse("--from", "1d", Times.Day.START, ZoneOffset.UTC, 0))
-                .hasMessage("--from '1d' is a length of time. For that long ago, write '-1d'.");
+                .hasMessage(
+                        "--from '1d' is a length of time. For that long ago, write '-1d'; for that much later, '+1d'.");
     }
 
     @ParameterizedTest
@@ -122,5 +126,19 @@ class TimesTest {
     @CsvSource({"5MIN, 300000", "500MS, 500", "24H, 86400000", "2 Minutes, 120000"})
     void otherUnitsAreReadInAnyCase(String length, long millis) {
         assertThat(Durations.parse(length)).contains(Duration.ofMillis(millis));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "23:00, 2026-03-01T22:00:00.000Z",
+        "1:00, 2026-03-02T00:00:00.000Z",
+        "20:00, 2026-03-01T19:00:00.000Z",
+        "6:00, 2026-03-02T05:00:00.000Z"
+    })
+    void aTimeOfDayIsTakenWithinARangeOrNearestToIt(String text, String utc) {
+        TimeRange night = new TimeRange(
+                Instant.parse("2026-03-01T21:00:00Z").toEpochMilli(),
+                Instant.parse("2026-03-02T03:00:00Z").toEpochMilli());
+        assertThat(Times.utc(Times.timeOfDayNear("--from", text, night, PARIS))).isEqualTo(utc);
     }
 }

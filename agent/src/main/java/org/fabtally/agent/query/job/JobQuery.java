@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.fabtally.agent.api.Answer;
@@ -108,8 +109,12 @@ public final class JobQuery implements Query {
                         "Job %s comes with no start. List it with the columns Start and End, or give --from."
                                 .formatted(job.id()));
             }
-            long fromMs = request.from().orElseGet(() -> job.startMs().getAsLong());
-            long toMs = request.toAfter(fromMs).orElse(job.endMs().orElse(Math.max(fromMs, request.nowMs())));
+            long startMs = job.startMs().orElseGet(() -> request.from().getAsLong());
+            TimeRange own = new TimeRange(startMs, Math.max(startMs, job.endMs().orElse(request.nowMs())));
+            long fromMs = onItsDay("from", own).orElseGet(() -> request.from().orElse(startMs));
+            long toMs = (has("from") ? OptionalLong.empty() : onItsDay("to", own))
+                    .orElseGet(() ->
+                            request.toAfter(fromMs).orElse(job.endMs().orElse(Math.max(fromMs, request.nowMs()))));
             if (fromMs > toMs) {
                 throw new UsageException("The range of job %s runs backwards, from %s to %s. Check --from and --to."
                         .formatted(
@@ -117,7 +122,22 @@ public final class JobQuery implements Query {
                                 Times.local(fromMs, request.zone()),
                                 Times.localWithZone(toMs, request.zone())));
             }
+            if (toMs < own.fromMs() || fromMs > job.endMs().orElse(Long.MAX_VALUE)) {
+                throw new UsageException(
+                        "Job %s ran from %s to %s, outside --from and --to. For another time, name its hosts in its place."
+                                .formatted(
+                                        job.id(),
+                                        Times.local(own.fromMs(), request.zone()),
+                                        Times.localWithZone(own.toMs(), request.zone())));
+            }
             return untilNow(new TimeRange(fromMs, toMs));
+        }
+
+        /** Empty unless the parameter is a time of day alone. */
+        private OptionalLong onItsDay(String name, TimeRange job) {
+            return request.parameters().get(name).filter(Times::lacksItsDay).stream()
+                    .mapToLong(text -> Times.timeOfDayNear("--" + name, text, job, request.zone()))
+                    .findFirst();
         }
 
         private TimeRange untilNow(TimeRange range) {
