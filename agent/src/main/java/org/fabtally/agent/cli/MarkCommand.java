@@ -21,6 +21,7 @@ import picocli.CommandLine.Spec;
             MarkCommand.Maintenance.class,
             MarkCommand.Down.class,
             MarkCommand.Listing.class,
+            MarkCommand.End.class,
             MarkCommand.Undo.class
         },
         commandListHeading = "%nCommands:%n",
@@ -32,7 +33,7 @@ import picocli.CommandLine.Spec;
 final class MarkCommand extends Subcommand {
     @Override
     protected int run(Terminal terminal) {
-        terminal.say("fabtally: Say which: 'fabtally mark' takes repaired, maintenance, down, list or undo.");
+        terminal.say("fabtally: Say which: 'fabtally mark' takes repaired, maintenance, down, list, end or undo.");
         return 2;
     }
 
@@ -132,12 +133,38 @@ final class MarkCommand extends Subcommand {
 
     @Command(
             name = "down",
-            description = "Declare these cables down on purpose, until a time or until that is undone.",
+            description = "Declare these cables down on purpose, until a time or until that is ended.",
             footer = {"  fabtally mark down 'cn[090-096]' --reason retired", "  fabtally mark down leaf1:7 --until 30d"
             })
     static final class Down extends Spell {}
 
-    @Command(name = "undo", description = "Take a mark back. It stays in the list.", footer = "  fabtally mark undo 3")
+    @Command(
+            name = "end",
+            description = "End maintenance, or a link's time down, now. The mark still counts for the time before.",
+            footer = "  fabtally mark end 3")
+    static final class End extends QueryCommand {
+        @CommandLine.Parameters(paramLabel = "MARK", description = "Its number, from 'fabtally mark list'.")
+        String id = "";
+
+        @Mixin
+        FormatOption format = new FormatOption();
+
+        @Override
+        protected Route route() {
+            return Route.MARK;
+        }
+
+        @Override
+        protected void addTo(Parameters parameters) {
+            format.addTo(parameters);
+            parameters.add("end", id);
+        }
+    }
+
+    @Command(
+            name = "undo",
+            description = "Take a mark back, as if it had never been made. It stays in the list.",
+            footer = "  fabtally mark undo 3")
     static final class Undo extends Change {
         @CommandLine.Parameters(paramLabel = "MARK", description = "Its number, from 'fabtally mark list'.")
         String id = "";

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.fabtally.analysis.check.Finding;
 import org.fabtally.analysis.check.Kind;
+import org.fabtally.analysis.check.Note;
 import org.fabtally.analysis.check.Repair;
 import org.fabtally.analysis.check.Report;
 import org.fabtally.analysis.mark.Mark;
@@ -177,5 +178,36 @@ class ErrorFindingsTest {
         assertThat(brief(rig.minutes(6).now())).isEmpty();
         rig.port("cn12", 1).add(SYMBOL_ERROR, 50);
         assertThat(brief(rig.sweeps(1).now())).containsExactly("warning errors cn12:1 leaf1:2");
+    }
+
+    @Test
+    void maintenanceThatIsEndedExcusesWithANoteAndOneThatIsUndoneExcusesNothing() {
+        Mark mark = rig.sweeps(2).mark(Mark.Type.MAINTENANCE, rig.port("leaf1", 2), Mark.NEVER);
+        rig.sweeps(1).port("cn12", 1).add(SYMBOL_ERROR, 5000);
+        rig.marks.end(mark.id(), rig.sweeps(2).nowMs());
+        Report ended = rig.sweeps(1).now();
+        assertThat(brief(ended)).isEmpty();
+        assertThat(ended.notes())
+                .singleElement()
+                .extracting(Note::text)
+                .asString()
+                .contains("mark undo " + mark.id());
+
+        rig.marks.undo(mark.id(), rig.nowMs(), "ada");
+        assertThat(rig.now().findings().get(0).summary()).startsWith("5,000 symbol_error");
+        assertThat(rig.now().notes()).isEmpty();
+    }
+
+    @Test
+    void errorsAfterARepairCountThoughTheMaintenanceAroundItWentOn() {
+        Mark work = rig.sweeps(2).mark(Mark.Type.MAINTENANCE, rig.port("leaf1", 2), Mark.NEVER);
+        rig.sweeps(2).mark(Mark.Type.REPAIRED, rig.port("leaf1", 2), Mark.NEVER);
+        rig.sweeps(1).port("cn12", 1).add(SYMBOL_ERROR, 600);
+        assertThat(rig.sweeps(2).now().repairs()).extracting(Repair::verdict).containsExactly(Repair.Verdict.FAILED);
+
+        rig.marks.end(work.id(), rig.nowMs());
+        Report after = rig.sweeps(2).now();
+        assertThat(after.findings().get(0).summary()).startsWith("600 symbol_error");
+        assertThat(after.repairs()).extracting(Repair::verdict).containsExactly(Repair.Verdict.FAILED);
     }
 }

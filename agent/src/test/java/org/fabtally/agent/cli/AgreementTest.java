@@ -93,7 +93,7 @@ class AgreementTest {
 
         offered.forEach((route, names) -> {
             Set<String> taken = new TreeSet<>(route.parameters());
-            taken.removeAll(route == Route.MARK ? Set.of("type", "undo") : Set.of());
+            taken.removeAll(route == Route.MARK ? Set.of("type", "end", "undo") : Set.of());
             taken.removeAll(NOT_OPTIONS);
             names.removeAll(THE_CLIENTS_OWN);
             assertThat(names).as(route.label()).isEqualTo(taken);
@@ -116,6 +116,7 @@ class AgreementTest {
                 "mark repaired", " cn1",
                 "mark maintenance", " cn1 --until=1h",
                 "mark down", " cn1",
+                "mark end", " 1",
                 "mark undo", " 1",
                 "clear", " cn1",
                 "backup", " /nonexistent/backup",

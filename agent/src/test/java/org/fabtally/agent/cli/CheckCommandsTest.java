@@ -140,7 +140,7 @@ class CheckCommandsTest {
                 .text();
         assertThat(scenario.ask("mark", "maintenance", "leaf1:3", "--at", Scenario.timeOf(0), "--until=1h")
                         .text())
-                .contains("silent from 2026-03-01 12:00:00 UTC until 2026-03-01 13:00:00 UTC");
+                .contains("is over. It ran from 2026-03-01 12:00:00 to 2026-03-01 13:00:00 UTC");
         assertThat(scenario.askOverAll("check").text()).contains("(1 silenced)", "mark 1 by ada: new cable");
 
         scenario.ask("mark", "undo", "1", "--author=bob").text();
@@ -150,6 +150,16 @@ class CheckCommandsTest {
         assertThat(marks.at("/0/undone_by").asText()).isEqualTo("bob");
         assertThat(scenario.ask("mark", "list", "leaf1:3", "--format=json").json())
                 .hasSize(1);
+    }
+
+    @Test
+    void aPlannedMarkShowsItsStartAndCanBeUndoneButNotEnded() {
+        assertThat(scenario.ask("mark", "down", "leaf1:3", "--at=2200-01-01 08:00", "--until=+4h")
+                        .text())
+                .contains("may be down from 2200-01-01 08:00:00 UTC until 2200-01-01 12:00:00 UTC");
+        assertThat(scenario.ask("mark", "end", "1").err()).contains("has not begun", "mark undo 1");
+        scenario.ask("mark", "undo", "1").text();
+        assertThat(scenario.ask("mark", "end", "1").err()).contains("already undone");
     }
 
     @Test

@@ -121,8 +121,8 @@ class WeekOnIbsimTest {
         assertThat(agent.ask("mark maintenance leaf --until=1h").text()).contains("It covers 3 cables.");
         Outcome repaired = agent.ask(advised);
         assertThat(repaired.text()).contains("It covers 1 cable.");
-        assertThat(repaired.err()).contains("still silences", "'fabtally mark undo 1'");
-        agent.ask("mark undo 1").text();
+        assertThat(repaired.err()).contains("still silences", "'fabtally mark end 1'");
+        assertThat(agent.ask("mark end 1").text()).startsWith("Mark 1 (maintenance leaf) is over.");
         agent.sweep();
         assertThat(agent.ask("check").text()).startsWith("OK: ").contains("clean so far");
     }

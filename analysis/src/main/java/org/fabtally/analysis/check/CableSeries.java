@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.fabtally.analysis.mark.Mark;
 import org.fabtally.model.Counter;
 import org.fabtally.model.Quality;
 import org.fabtally.model.history.Readings;
@@ -47,6 +48,9 @@ final class CableSeries {
 
     /** Those that no restart explains, oldest first. */
     final List<Drop> drops = new ArrayList<>();
+
+    /** The ids of the maintenance marks for which something was set aside. */
+    final List<Long> excusedBy = new ArrayList<>();
 
     private final List<Fall> falls = new ArrayList<>();
     private long restartDrops;
@@ -153,8 +157,7 @@ final class CableSeries {
 
     private void setAside(Scene scene) {
         List<LinkPast.Phase> phases = scene.past.phasesOf(cable);
-        List<Period> maintenance = scene.marks.pastMaintenance(cable.a());
-        List<Period> unsteady = new ArrayList<>(maintenance);
+        List<Period> unsteady = new ArrayList<>();
         long trainingMs = Math.min(TRAINING_MS, scene.intervalMs);
         List<Drop> seen = new ArrayList<>();
         for (int i = 1; i < phases.size(); i++) {
@@ -183,16 +186,28 @@ final class CableSeries {
                 drops.addAll(counted);
             }
         }
-        drops.removeIf(drop -> maintenance.stream().anyMatch(period -> holds(period, drop.timeMs())));
+        rows.removeIf(row -> unsteady.stream().anyMatch(period -> overlaps(period, row)));
+        excuseMaintenance(scene);
         long dropsBefore = sum(drops);
         falls.stream()
                 .filter(this::isRestart)
                 .forEach(fall -> excuseDrops(fall.fromMs() - BOOT_MS, fall.toMs() + BOOT_MS));
         excuseBootUnderWay(scene);
         restartDrops = dropsBefore - sum(drops);
-        rows.removeIf(row -> unsteady.stream()
-                .anyMatch(period -> period.sinceMs() <= row.toMs() && row.fromMs() < period.untilMs()));
         rows.sort(Comparator.comparingLong(Row::toMs));
+    }
+
+    /** Work may go on around a cable that has been repaired, and drop its link. Its errors tell of the repair. */
+    private void excuseMaintenance(Scene scene) {
+        long repairedMs = scene.marks.repairedMs(cable.a());
+        for (Mark mark : scene.marks.endedMaintenance(cable.a())) {
+            Period period = MarkIndex.periodOf(mark);
+            boolean dropped = drops.removeIf(drop -> holds(period, drop.timeMs()));
+            boolean erred = mark.timeMs() > repairedMs && rows.removeIf(row -> overlaps(period, row));
+            if (dropped || erred) {
+                excusedBy.add(mark.id());
+            }
+        }
     }
 
     /** Another tool's clear makes both ends fall together, and takes neither away. */
@@ -225,6 +240,10 @@ final class CableSeries {
             }
         }
         drops.removeIf(drop -> drop.count() == 0);
+    }
+
+    private static boolean overlaps(Period period, Row row) {
+        return period.sinceMs() <= row.toMs() && row.fromMs() < period.untilMs();
     }
 
     private static boolean holds(Period period, long timeMs) {

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.fabtally.analysis.mark.Mark;
 import org.fabtally.model.PortKey;
 import org.fabtally.model.history.History;
@@ -87,6 +89,21 @@ public final class Check {
         List<CableSeries> series = CableSeries.read(scene, suspects, scene.range.fromMs());
         errors.find(series, sheet);
         flaps.find(series, sheet);
+        noteExcuses(scene, series, sheet);
+    }
+
+    /** Or a mark made by mistake would hide a bad cable without a trace. */
+    private static void noteExcuses(Scene scene, List<CableSeries> all, Sheet sheet) {
+        Map<Long, List<Integer>> portsByMark = new TreeMap<>();
+        for (CableSeries series : all) {
+            series.excusedBy.forEach(id ->
+                    portsByMark.computeIfAbsent(id, unused -> new ArrayList<>()).add(series.cable.a()));
+        }
+        portsByMark.forEach((id, ports) -> sheet.note(
+                scene,
+                "Errors or drops during maintenance (mark %d) are left out. 'fabtally mark undo %<d' would count them."
+                        .formatted(id),
+                ports));
     }
 
     private static Report report(Scene scene, Sheet sheet, List<EarlierCount> earlier) {

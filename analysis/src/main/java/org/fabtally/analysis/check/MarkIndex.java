@@ -20,7 +20,7 @@ final class MarkIndex {
         this.topology = topology;
         this.atMs = atMs;
         for (Mark mark : marks) {
-            if (mark.timeMs() <= atMs && !(mark.type() == Mark.Type.REPAIRED && mark.isUndone())) {
+            if (mark.timeMs() <= atMs && !mark.isUndone()) {
                 mark.ports()
                         .forEach(port -> byPort.computeIfAbsent(port, unused -> new ArrayList<>(1))
                                 .add(mark));
@@ -41,10 +41,17 @@ final class MarkIndex {
 
     /** What happened during maintenance is not held against the cable once that is over. */
     List<Period> pastMaintenance(int portId) {
+        return endedMaintenance(portId).stream().map(MarkIndex::periodOf).toList();
+    }
+
+    List<Mark> endedMaintenance(int portId) {
         return on(portId).stream()
-                .filter(mark -> mark.type() == Mark.Type.MAINTENANCE && mark.endMs() <= atMs)
-                .map(mark -> new Period(mark.timeMs(), false, mark.endMs()))
+                .filter(mark -> mark.type() == Mark.Type.MAINTENANCE && mark.untilMs() <= atMs)
                 .toList();
+    }
+
+    static Period periodOf(Mark mark) {
+        return new Period(mark.timeMs(), false, mark.untilMs());
     }
 
     /** A finding on many cables is silent only if each of them is marked. */

@@ -10,8 +10,8 @@ import org.fabtally.model.PortKey;
  *
  * @param id rises with each mark, and is never given twice
  * @param ports both ends of each cable as it was then, so that the mark survives a swap of one end
- * @param untilMs when it lapses; {@link #NEVER} if it does not
- * @param undoneMs when it was taken back; {@link #NEVER} if it was not
+ * @param untilMs when it lapses, or was ended; {@link #NEVER} if it does not
+ * @param undoneMs when it was taken back, and so counts as never made; {@link #NEVER} if it was not
  */
 public record Mark(
         long id,
@@ -44,13 +44,12 @@ public record Mark(
         return undoneMs != NEVER;
     }
 
-    /** When it lapsed or was undone, whichever came first. */
-    public long endMs() {
-        return Math.min(untilMs, undoneMs);
+    public boolean holdsAt(long atMs) {
+        return !isUndone() && timeMs <= atMs && atMs < untilMs;
     }
 
-    public boolean holdsAt(long atMs) {
-        return timeMs <= atMs && atMs < endMs();
+    Mark ended(long atMs) {
+        return new Mark(id, type, selectors, ports, timeMs, atMs, by, reason, undoneMs, undoneBy);
     }
 
     Mark undone(long atMs, String who) {

@@ -47,17 +47,36 @@ public final class Marks {
         }
     }
 
+    /** Has a mark lapse early. It still counts for the time before. */
+    public Mark end(long id, long timeMs) {
+        synchronized (WRITING) {
+            Mark mark = standing(id);
+            if (mark.type() == Mark.Type.REPAIRED || !mark.holdsAt(timeMs)) {
+                String state = mark.type() == Mark.Type.REPAIRED
+                        ? "is a repair, which has no end"
+                        : timeMs < mark.timeMs() ? "has not begun" : "has already ended";
+                throw new FabtallyException(
+                        "Mark %d %s. 'fabtally mark undo %d' takes it back altogether.".formatted(id, state, id));
+            }
+            return put(mark.ended(timeMs));
+        }
+    }
+
     public Mark undo(long id, long timeMs, String by) {
         synchronized (WRITING) {
-            Mark mark = shelf.get(keyOf(id))
-                    .map(bytes -> MarkCodec.decode(keyOf(id), bytes))
-                    .orElseThrow(() -> new FabtallyException(
-                            "There is no mark " + id + ". 'fabtally mark list' shows their numbers."));
-            if (mark.isUndone()) {
-                throw new FabtallyException("Mark " + id + " is already undone, so nothing has changed.");
-            }
-            return put(mark.undone(timeMs, by));
+            return put(standing(id).undone(timeMs, by));
         }
+    }
+
+    private Mark standing(long id) {
+        Mark mark = shelf.get(keyOf(id))
+                .map(bytes -> MarkCodec.decode(keyOf(id), bytes))
+                .orElseThrow(() -> new FabtallyException(
+                        "There is no mark " + id + ". 'fabtally mark list' shows their numbers."));
+        if (mark.isUndone()) {
+            throw new FabtallyException("Mark " + id + " is already undone, so nothing has changed.");
+        }
+        return mark;
     }
 
     private Mark put(Mark mark) {

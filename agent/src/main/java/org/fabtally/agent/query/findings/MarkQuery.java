@@ -23,22 +23,20 @@ import org.fabtally.model.PortKey;
 import org.fabtally.model.Topology;
 import org.fabtally.model.history.TimeRange;
 
-/** Makes a mark, or undoes one. */
+/** Makes a mark, ends one or undoes one. */
 public final class MarkQuery implements Query {
     private static final int TEXT_CHARACTERS_MAX = 1000;
 
     @Override
     public Set<String> parameters() {
-        return Set.of("type", "select", "at", "until", "author", "reason", "undo", "format");
+        return Set.of("type", "select", "at", "until", "author", "reason", "end", "undo", "format");
     }
 
     @Override
     public void answer(Request request, Answer answer) throws IOException {
         Format format = Output.format(request);
         Marks marks = new Marks(request.source().shelf());
-        Mark mark = request.parameters().get("undo").isPresent()
-                ? marks.undo(request.number("undo", 0, 1, Integer.MAX_VALUE), request.nowMs(), text(request, "author"))
-                : add(request, marks);
+        Mark mark = change(request, marks);
         if (mark.type() == Mark.Type.REPAIRED && !mark.isUndone()) {
             noteWhatStillSilences(mark, marks, request, answer);
         }
@@ -49,13 +47,24 @@ public final class MarkQuery implements Query {
         }
     }
 
+    private static Mark change(Request request, Marks marks) {
+        if (request.parameters().get("undo").isPresent()) {
+            return marks.undo(
+                    request.number("undo", 0, 1, Integer.MAX_VALUE), request.nowMs(), text(request, "author"));
+        }
+        if (request.parameters().get("end").isPresent()) {
+            return marks.end(request.number("end", 0, 1, Integer.MAX_VALUE), request.nowMs());
+        }
+        return add(request, marks);
+    }
+
     /** A repair ends no other mark, and a silent check would pass for a repair that holds. */
     private static void noteWhatStillSilences(Mark repair, Marks marks, Request request, Answer answer) {
         for (Mark other : marks.all()) {
             if (other.type() != Mark.Type.REPAIRED
                     && other.holdsAt(request.nowMs())
                     && !Collections.disjoint(other.ports(), repair.ports())) {
-                answer.note("Mark %d (%s %s) still silences findings here. 'fabtally mark undo %d' ends it."
+                answer.note("Mark %d (%s %s) still silences findings here. 'fabtally mark end %d' ends it."
                         .formatted(other.id(), other.type().label(), String.join(" ", other.selectors()), other.id()));
             }
         }
@@ -112,7 +121,7 @@ public final class MarkQuery implements Query {
         if (type == Mark.Type.REPAIRED) {
             throw new UsageException("A repair has no end. Leave --until out.");
         }
-        long untilMs = Durations.parse(text.get().replaceFirst("(?i)^(now)?\\+", ""))
+        long untilMs = Durations.parse(text.get())
                 .map(Duration::toMillis)
                 .map(lengthMs -> timeMs + lengthMs)
                 .orElseGet(() -> Times.parseEnd("--until", text.get(), timeMs, request.zone(), request.nowMs()));
@@ -135,10 +144,20 @@ public final class MarkQuery implements Query {
     private static String confirmation(Request request, Mark mark) {
         String ports = String.join(" ", mark.selectors());
         if (mark.isUndone()) {
-            return "Mark %d (%s %s) is undone.".formatted(mark.id(), mark.type().label(), ports);
+            return "Mark %d (%s %s) is undone, and counts as never made."
+                    .formatted(mark.id(), mark.type().label(), ports);
+        }
+        if (mark.untilMs() <= request.nowMs()) {
+            return "Mark %d (%s %s) is over. It ran from %s to %s. If it is a mistake, 'fabtally mark undo %1$d' takes it back."
+                    .formatted(
+                            mark.id(),
+                            mark.type().label(),
+                            ports,
+                            Times.local(mark.timeMs(), request.zone()),
+                            Times.localWithZone(mark.untilMs(), request.zone()));
         }
         String until = mark.untilMs() == Mark.NEVER
-                ? "until 'fabtally mark undo " + mark.id() + "'"
+                ? "until 'fabtally mark end " + mark.id() + "'"
                 : "until " + Times.localWithZone(mark.untilMs(), request.zone());
         String span = mark.timeMs() == request.nowMs()
                 ? until

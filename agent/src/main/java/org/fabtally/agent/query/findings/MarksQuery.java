@@ -75,7 +75,7 @@ public final class MarksQuery implements Query {
                     stateOf(mark, request.nowMs()) + (mark.isUndone() ? " by " + mark.undoneBy() : ""),
                     String.join(" ", mark.selectors()),
                     Times.local(mark.timeMs(), request.zone()),
-                    mark.endMs() == Mark.NEVER ? null : Times.local(mark.endMs(), request.zone()),
+                    mark.untilMs() == Mark.NEVER ? null : Times.local(mark.untilMs(), request.zone()),
                     mark.by(),
                     mark.reason());
         }
