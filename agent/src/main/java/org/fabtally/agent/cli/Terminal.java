@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Map;
 import org.fabtally.agent.api.ClientGoneException;
+import org.fabtally.agent.text.LocalZone;
 import org.fabtally.model.FabtallyException;
 import org.fabtally.model.text.Printable;
 
@@ -34,12 +35,13 @@ public record Terminal(
     static Terminal ofProcess() {
         // Java cannot ask a terminal for its size, so the launcher does.
         String columns = System.getProperty("fabtally.columns", System.getenv().getOrDefault("COLUMNS", ""));
+        PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
         String errTarget = targetOf(2);
         return new Terminal(
                 new BufferedOutputStream(new StandardOutput(), 1 << 16),
-                new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8),
+                err,
                 System.getenv(),
-                ZoneId.systemDefault(),
+                LocalZone.ofProcess(err::println),
                 columns.matches("[1-9]\\d{0,3}") ? Integer.parseInt(columns) : DEFAULT_WIDTH,
                 errTarget.startsWith("/dev/pts/") || errTarget.startsWith("/dev/tty"));
     }

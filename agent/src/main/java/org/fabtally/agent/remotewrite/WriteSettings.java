@@ -3,7 +3,6 @@ package org.fabtally.agent.remotewrite;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +13,7 @@ import java.util.Set;
 import javax.net.ssl.SSLContext;
 import org.fabtally.agent.settings.Setting;
 import org.fabtally.agent.settings.Settings;
+import org.fabtally.agent.text.LocalZone;
 import org.fabtally.agent.text.Spelling;
 import org.fabtally.agent.text.Times;
 import org.fabtally.model.FabtallyException;
@@ -84,7 +84,8 @@ public record WriteSettings(
     Optional<Long> fromMs(long nowMs) {
         return from.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Times.parse("remote_write.from", from, Times.Day.START, ZoneId.systemDefault(), nowMs));
+                : Optional.of(Times.parse(
+                        "remote_write.from", from, Times.Day.START, LocalZone.ofProcess(toldAtStart -> {}), nowMs));
     }
 
     /** The URL without its query, which may hold a key. */
