@@ -1,8 +1,11 @@
 package org.fabtally.agent.query;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.fabtally.agent.api.Answer;
 import org.fabtally.agent.output.Json;
 import org.fabtally.agent.text.Durations;
@@ -35,6 +38,22 @@ public record Coverage(TimeRange range, long resolutionMs) {
         answer.header("Fabtally-To", Times.utc(range.toMs()));
         answer.header("Fabtally-Resolution-Ms", Long.toString(resolutionMs));
         answer.note("Covers " + describe(zone) + ".");
+    }
+
+    /** Dates in a range are the asker's, but steps are cut by UTC, so a day's row need not be that person's day. */
+    public void noteUnevenSteps(long stepMs, ZoneId zone, Answer answer) {
+        boolean uneven = stepMs >= Duration.ofHours(1).toMillis()
+                && LongStream.of(range.fromMs(), range.toMs())
+                        .map(ms -> zone.getRules()
+                                        .getOffset(Instant.ofEpochMilli(ms))
+                                        .getTotalSeconds()
+                                * 1000L)
+                        .anyMatch(offsetMs -> offsetMs % stepMs != 0);
+        if (uneven) {
+            answer.note(("Steps follow UTC, not %s, so a port's first and last rows may be partial. With TZ=UTC,"
+                            + " dates and steps agree.")
+                    .formatted(Times.zoneName(zone)));
+        }
     }
 
     public void writeTo(Json json) throws IOException {

@@ -74,6 +74,15 @@ class ExportCommandTest {
     }
 
     @Test
+    void stepsThatAreNotTheAskersOwnDaysAreNoted() {
+        ZoneId tokyo = ZoneId.of("Asia/Tokyo");
+        assertThat(Outcome.of(tokyo, words("--step=1d")).err()).contains("Steps follow UTC, not Asia/Tokyo");
+        assertThat(Outcome.of(tokyo, words("--step=1h")).err())
+                .contains("Covers")
+                .doesNotContain("Steps follow");
+    }
+
+    @Test
     void anExportThatFailsLeavesTheOldFile(@TempDir Path out) throws IOException {
         Path file = Files.writeString(out.resolve("out.csv.gz"), "old");
         assertThat(export("nobody", "-o", file.toString()).status()).isNotZero();

@@ -42,7 +42,9 @@ public final class ExportQuery implements Query {
         long lengthMs = Math.min(range.toMs(), extent.toMs()) - startMs;
         TimeRange read = values == Values.DELTA ? request.summable(range) : range;
         try (Export export = new Export(request.history(), read, stepMs, ports, columns)) {
-            new Coverage(range, export.resolutionMs()).announce(request, answer);
+            Coverage coverage = new Coverage(range, export.resolutionMs());
+            coverage.announce(request, answer);
+            coverage.noteUnevenSteps(stepMs, request.zone(), answer);
             long rows = export.writeTo(
                     answer.body(format.contentType()),
                     format,

@@ -53,6 +53,7 @@ public final class HistoryQuery implements Query {
         TimeRange read = values == Values.DELTA ? request.summable(range) : range;
         try (Readings readings = history.readings(read, stepMs, ports, bits, values == Values.RATE)) {
             Coverage coverage = new Coverage(range, readings.resolutionMs());
+            coverage.noteUnevenSteps(stepMs, request.zone(), answer);
             Rows rows;
             if (format == Format.CSV) {
                 coverage.announce(request, answer);
