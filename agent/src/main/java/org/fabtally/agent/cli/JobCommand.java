@@ -62,6 +62,7 @@ final class JobCommand extends QueryCommand {
 
     @Override
     protected int run(Terminal terminal) throws IOException {
+        Mistakes.refuseFileNames(arguments, "txt|csv|tsv|out|log", "--file");
         List<String> ids = new ArrayList<>();
         for (String argument : arguments) {
             if (argument.equals(STANDARD_INPUT)) {

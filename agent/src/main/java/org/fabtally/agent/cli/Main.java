@@ -39,6 +39,7 @@ public final class Main {
                 ? root.getSubcommands().values().iterator().next().getCommandSpec()
                 : root.getCommandSpec();
         try {
+            Mistakes.refuseSplitTime(args);
             int status = execute(root.parseArgs(args), terminal);
             terminal.out().flush();
             return status;

@@ -4,6 +4,8 @@ import java.util.Locale;
 import org.fabtally.agent.output.CsvRows;
 import org.fabtally.agent.output.Json;
 import org.fabtally.agent.output.Text;
+import org.fabtally.agent.text.Spelling;
+import org.fabtally.agent.text.UsageException;
 
 /** The forms that an export can take. */
 public enum ExportFormat {
@@ -26,6 +28,10 @@ public enum ExportFormat {
             case ".jsonl", ".ndjson" -> JSONL;
             case ".parquet", ".pq" -> PARQUET;
             case ".json" -> JSON;
+            case ".tsv", ".xls", ".xlsx", ".ods" ->
+                throw new UsageException(
+                        "fabtally does not write what %s names. Use a name that ends in .csv, which spreadsheets open."
+                                .formatted(Spelling.quote(name)));
             default -> CSV;
         };
     }

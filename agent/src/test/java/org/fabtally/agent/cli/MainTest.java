@@ -30,6 +30,12 @@ class MainTest {
             top --form x                        | Did you mean '--from'?
             top --from                          | Missing required parameter
             top --from yesterdayish             | is not a time
+            top --from today 8:00               | --from 'today 8:00'
+            mark down a --until=2026-03-01 8:00 | --until '2026-03-01 8:00'
+            mark down a --from today            | Did you mean '--at'?
+            job jobs.txt                        | Put --file before it
+            export month.csv                    | Put -o before it
+            export -o month.xlsx                | ends in .csv
             status extra                        | one too many
             status --server x --data y          | does not go with
             status --server ftp://x             | not an address
