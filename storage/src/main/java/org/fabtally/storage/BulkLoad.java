@@ -113,7 +113,7 @@ public final class BulkLoad implements AutoCloseable {
         Sweep sweep = recording.sweep();
         try {
             if (sweep != null) {
-                SweepEncoder.requireLater(sweep, window.lastMs());
+                SweepEncoder.requireLater(sweep.info(), window.lastMs());
                 encoder.encode(sweep, window.sweeps().isEmpty(), window::addRows);
                 window.addSweep(sweep.info());
                 sweeps++;

@@ -10,6 +10,7 @@ import org.fabtally.model.SweepInfo;
 import org.fabtally.model.Topology;
 import org.fabtally.storage.codec.BitReader;
 import org.fabtally.storage.codec.BitWriter;
+import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Position;
@@ -71,6 +72,9 @@ public final class Recovery {
                 case Frame.COMMIT -> {
                     BitReader in = new BitReader(frame.payload());
                     SweepInfo sweep = in.hasMore() ? RecordCodec.readSweep(null, in) : null;
+                    if (sweep != null && sweep.timeMs() <= log.lastMs()) {
+                        throw new DamageException("a sweep in " + file + " is no later than the one before it");
+                    }
                     Entry entry = Entry.read(sweep, details.toBytes());
                     topology = entry.changes().isEmpty() ? topology : topology.apply(entry.changes());
                     log = log.plus(entry, blocks.toLongArray(), frame.term(), sequence, at + frame.length(), topology);

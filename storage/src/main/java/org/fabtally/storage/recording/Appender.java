@@ -95,7 +95,7 @@ final class Appender {
     boolean append(Recording recording, LongSupplier durationMicros) {
         Sweep sweep = recording.sweep();
         if (sweep != null) {
-            SweepEncoder.requireLater(sweep, holdings.contents().lastSweepMs());
+            SweepEncoder.requireLater(sweep.info(), holdings.contents().lastSweepMs());
             noteLapse(sweep.info());
         }
         String obstacle = journal.obstacle(sweep == null ? 0 : sweep.blocks().size(), pause.lasts());

@@ -11,6 +11,7 @@ import org.fabtally.model.FabtallyException;
 import org.fabtally.model.Quality;
 import org.fabtally.model.Sweep;
 import org.fabtally.model.SweepBlock;
+import org.fabtally.model.SweepInfo;
 import org.fabtally.storage.codec.BitWriter;
 import org.fabtally.storage.codec.ChunkEncoder;
 import org.fabtally.storage.codec.GroupState;
@@ -41,12 +42,11 @@ public final class SweepEncoder {
         last.damagedGroups().stream().forEach(this::oweGap);
     }
 
-    public static void requireLater(Sweep sweep, long lastMs) {
-        if (sweep.info().timeMs() <= lastMs) {
-            throw new FabtallyException(
-                    "A sweep at " + Instant.ofEpochMilli(sweep.info().timeMs())
-                            + " cannot follow one at " + Instant.ofEpochMilli(lastMs)
-                            + ". Sweeps must come in time order, and after 1970.");
+    public static void requireLater(SweepInfo sweep, long lastMs) {
+        if (sweep.timeMs() <= lastMs) {
+            throw new FabtallyException("A sweep at " + Instant.ofEpochMilli(sweep.timeMs())
+                    + " cannot follow one at " + Instant.ofEpochMilli(lastMs)
+                    + ". Sweeps must come in time order, and after 1970.");
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.LongSupplier;
 import org.fabtally.model.FabtallyException;
+import org.fabtally.model.SweepInfo;
 import org.fabtally.model.history.Recorder;
 import org.fabtally.model.history.Recorder.Resumption;
 import org.fabtally.model.history.Recording;
@@ -151,6 +152,10 @@ public final class Writer implements Recorder, AutoCloseable {
 
     /** Takes an entry of the store that this one follows. */
     public synchronized void copy(Entry entry, List<byte[]> blocks) throws IOException {
+        SweepInfo sweep = entry.sweep();
+        if (sweep != null) {
+            SweepEncoder.requireLater(sweep, holdings.contents().lastSweepMs());
+        }
         stopAppending();
         Present before = holdings.contents().present();
         Unstored after = new Unstored(before.topology(), before.lastChangeMs());

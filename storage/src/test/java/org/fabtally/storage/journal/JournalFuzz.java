@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.fabtally.model.FabtallyException;
+import org.fabtally.model.SweepInfo;
 import org.fabtally.model.Topology;
 import org.fabtally.peers.Scratch;
 import org.fabtally.peers.fuzz.FuzzTarget;
@@ -92,6 +93,10 @@ public final class JournalFuzz implements FuzzTarget {
         if (log.rows().isEmpty()) {
             return;
         }
+        assertThat(Entry.sweepsOf(log.entries()))
+                .extracting(SweepInfo::timeMs)
+                .isSorted()
+                .doesNotHaveDuplicates();
         JournalWindow window = new JournalWindow(log, span -> {
             throw new AssertionError("nothing has been archived");
         });
