@@ -8,12 +8,10 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.fabtally.model.history.TimeRange;
 
 /** Points in time as people write them, and as answers show them. */
@@ -69,7 +67,10 @@ public final class Times {
         return dated(option, text, time, day, zone);
     }
 
-    /** The end of what starts at {@code startMs}. A time of day alone is the first such time after that, and {@code +2h} counts from there. */
+    /**
+     * The end of what starts at {@code startMs}. A time of day alone is the first such time after that, and
+     * {@code +2h} counts from there.
+     */
     public static long parseEnd(String option, String text, long startMs, ZoneId zone, long nowMs) {
         String time = text.strip();
         if (time.startsWith("+")) {
@@ -83,13 +84,11 @@ public final class Times {
         return sameDayMs > startMs ? sameDayMs : dated(option, text, first.plusDays(1) + " " + time, Day.END, zone);
     }
 
-    /** A time of day alone, as the first such time within a range, or else the one nearest to it. */
-    public static long timeOfDayNear(String option, String text, TimeRange range, ZoneId zone) {
-        LocalDate first = dateOf(range.fromMs(), zone);
-        return Stream.of(first.minusDays(1), first, first.plusDays(1))
-                .map(date -> dated(option, text, date + " " + text.strip(), Day.START, zone))
-                .min(Comparator.comparingLong(ms -> Math.max(0, Math.max(range.fromMs() - ms, ms - range.toMs()))))
-                .orElseThrow();
+    /** A time of day alone: the first such time within a range, or else that on the day of the range's start or end. */
+    public static long timeOfDayIn(String option, String text, TimeRange range, Day side, ZoneId zone) {
+        long firstMs = parseEnd(option, text, range.fromMs() - 1, zone, range.toMs());
+        LocalDate date = dateOf(side == Day.START ? range.fromMs() : range.toMs(), zone);
+        return firstMs <= range.toMs() ? firstMs : dated(option, text, date + " " + text.strip(), side, zone);
     }
 
     public static boolean isWholeDay(String text) {

@@ -46,8 +46,18 @@ class JobIdTest {
         assertThat(job("7_2", "--from=12:00:10").text()).contains("2026-03-01 12:00:10 to 2026-03-01 12:00:20 UTC");
         assertThat(job("7_2", "--from=11:00", "--to=+2h").text())
                 .contains("2026-03-01 11:00:00 to 2026-03-01 13:00:00 UTC");
-        assertThat(job("7_2", "--to=11:00").err()).contains("runs backwards");
-        assertThat(job("7_2", "--from=3:00", "--to=4:00").err()).contains("outside --from and --to");
+        assertThat(job("7_2", "--to=11:00").err()).contains("Job 7_2 did not run within");
+        assertThat(job("7_2", "--from=3:00", "--to=4:00").err()).contains("Job 7_2 did not run within");
+        assertThat(job("7_2", "--from=0:00").text()).contains("2026-03-01 00:00:00 to 2026-03-01 12:00:20 UTC");
+
+        Path listing = Files.writeString(directory.resolve("listing"), """
+                JobID|Start|End|NodeList
+                1|1772366400|1772366420|cn1
+                2|1772266400|1772266420|cn1
+                """);
+        Outcome one = job("--file=" + listing, "--from=2026-03-01 12:00");
+        assertThat(one.text()).contains("Job 1 on cn1").doesNotContain("Job 2");
+        assertThat(one.err()).contains("Job 2 did not run within");
     }
 
     @Test

@@ -130,15 +130,17 @@ class TimesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "23:00, 2026-03-01T22:00:00.000Z",
-        "1:00, 2026-03-02T00:00:00.000Z",
-        "20:00, 2026-03-01T19:00:00.000Z",
-        "6:00, 2026-03-02T05:00:00.000Z"
+        "23:00, START, 2026-03-01T22:00:00.000Z",
+        "22:00, END, 2026-03-01T21:00:00.000Z",
+        "1:00, START, 2026-03-02T00:00:00.000Z",
+        "8:00, START, 2026-03-01T07:00:00.000Z",
+        "20:00, END, 2026-03-02T19:00:00.000Z"
     })
-    void aTimeOfDayIsTakenWithinARangeOrNearestToIt(String text, String utc) {
+    void aTimeOfDayIsTakenWithinARangeOrOnTheDayOfItsSide(String text, Times.Day side, String utc) {
         TimeRange night = new TimeRange(
                 Instant.parse("2026-03-01T21:00:00Z").toEpochMilli(),
                 Instant.parse("2026-03-02T03:00:00Z").toEpochMilli());
-        assertThat(Times.utc(Times.timeOfDayNear("--from", text, night, PARIS))).isEqualTo(utc);
+        assertThat(Times.utc(Times.timeOfDayIn("--from", text, night, side, PARIS)))
+                .isEqualTo(utc);
     }
 }

@@ -6,7 +6,6 @@ import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.fabtally.agent.api.Answer;
@@ -19,7 +18,6 @@ import org.fabtally.agent.query.Request;
 import org.fabtally.agent.select.HostList;
 import org.fabtally.agent.select.Selectors;
 import org.fabtally.agent.text.Spelling;
-import org.fabtally.agent.text.Times;
 import org.fabtally.agent.text.UsageException;
 import org.fabtally.analysis.check.CheckSettings;
 import org.fabtally.analysis.job.JobAnalysis;
@@ -77,18 +75,32 @@ public final class JobQuery implements Query {
             }
             if (asked.isEmpty()) {
                 return List.of(new AnsweredJob(
-                        null, String.join(",", selectors), false, ofSelected(untilNow(request.range()))));
+                        null,
+                        String.join(",", selectors),
+                        false,
+                        ofSelected(JobRange.untilNow(request.range(), request))));
             }
             List<AnsweredJob> jobs = new ArrayList<>();
+            List<String> missed = new ArrayList<>();
             for (String text : asked) {
-                jobs.add(one(AskedJob.parse(text, request.zone(), request.nowMs())));
-                answer.progress(jobs.size(), asked.size());
+                AskedJob job = AskedJob.parse(text, request.zone(), request.nowMs());
+                JobRange.of(job, request)
+                        .ifPresentOrElse(range -> jobs.add(one(job, range)), () -> missed.add(job.id()));
+                answer.progress(jobs.size() + missed.size(), asked.size());
+            }
+            if (!missed.isEmpty()) {
+                String finding = missed.size() == 1
+                        ? "Job " + missed.get(0) + " did not run within --from and --to"
+                        : "%,d jobs did not run within --from and --to".formatted(missed.size());
+                if (jobs.isEmpty()) {
+                    throw new UsageException(finding + ". Leave those out, or for another time name hosts instead.");
+                }
+                answer.note(finding + ", and got no report.");
             }
             return jobs;
         }
 
-        private AnsweredJob one(AskedJob job) {
-            TimeRange range = rangeOf(job);
+        private AnsweredJob one(AskedJob job, TimeRange range) {
             boolean running = job.endMs().orElse(Long.MAX_VALUE) > request.nowMs() && !has("to");
             if (!selectors.isEmpty()) {
                 return new AnsweredJob(job.id(), String.join(",", selectors), running, ofSelected(range));
@@ -100,48 +112,6 @@ public final class JobQuery implements Query {
             }
             return new AnsweredJob(
                     job.id(), job.hostList(), running, analysis(range).report(HostList.hosts(job.hostList())));
-        }
-
-        /** --from and --to replace the job's own times. */
-        private TimeRange rangeOf(AskedJob job) {
-            if (job.startMs().isEmpty() && !has("from")) {
-                throw new FabtallyException(
-                        "Job %s comes with no start. List it with the columns Start and End, or give --from."
-                                .formatted(job.id()));
-            }
-            long startMs = job.startMs().orElseGet(() -> request.from().getAsLong());
-            TimeRange own = new TimeRange(startMs, Math.max(startMs, job.endMs().orElse(request.nowMs())));
-            long fromMs = onItsDay("from", own).orElseGet(() -> request.from().orElse(startMs));
-            long toMs = (has("from") ? OptionalLong.empty() : onItsDay("to", own))
-                    .orElseGet(() ->
-                            request.toAfter(fromMs).orElse(job.endMs().orElse(Math.max(fromMs, request.nowMs()))));
-            if (fromMs > toMs) {
-                throw new UsageException("The range of job %s runs backwards, from %s to %s. Check --from and --to."
-                        .formatted(
-                                job.id(),
-                                Times.local(fromMs, request.zone()),
-                                Times.localWithZone(toMs, request.zone())));
-            }
-            if (toMs < own.fromMs() || fromMs > job.endMs().orElse(Long.MAX_VALUE)) {
-                throw new UsageException(
-                        "Job %s ran from %s to %s, outside --from and --to. For another time, name its hosts in its place."
-                                .formatted(
-                                        job.id(),
-                                        Times.local(own.fromMs(), request.zone()),
-                                        Times.localWithZone(own.toMs(), request.zone())));
-            }
-            return untilNow(new TimeRange(fromMs, toMs));
-        }
-
-        /** Empty unless the parameter is a time of day alone. */
-        private OptionalLong onItsDay(String name, TimeRange job) {
-            return request.parameters().get(name).filter(Times::lacksItsDay).stream()
-                    .mapToLong(text -> Times.timeOfDayNear("--" + name, text, job, request.zone()))
-                    .findFirst();
-        }
-
-        private TimeRange untilNow(TimeRange range) {
-            return new TimeRange(range.fromMs(), Math.max(range.fromMs(), Math.min(range.toMs(), request.nowMs())));
         }
 
         /** A typed selector that matches nothing is a slip, unlike a host of Slurm's that has no adapter. */
