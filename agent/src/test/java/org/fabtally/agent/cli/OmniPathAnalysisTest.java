@@ -127,6 +127,18 @@ class OmniPathAnalysisTest {
     }
 
     @Test
+    void maintenanceExcusesADipInQualityUnlessItFollowsARepair() {
+        ask("mark", "maintenance", "cn6", "--at=2026-03-01T12:00:00Z", "--until=1m")
+                .text();
+        assertThat(overAll("check", "cn6").out()).startsWith("OK");
+        ask("mark", "repaired", "cn6", "--at=2026-03-01T12:00:10Z").text();
+        assertThat(overAll("check", "cn6").out()).contains("Link quality 3 of 5");
+        // The other tests share this history.
+        ask("mark", "undo", "1").text();
+        ask("mark", "undo", "2").text();
+    }
+
+    @Test
     void aTimelineHasTheLowestLinkQuality() throws IOException {
         assertThat(json(overAll("timeline", "cn1", "cn6", "--step=0s", "--format=json"))
                         .findValuesAsText("link_quality"))

@@ -197,13 +197,11 @@ final class CableSeries {
         rows.sort(Comparator.comparingLong(Row::toMs));
     }
 
-    /** Work may go on around a cable that has been repaired, and drop its link. Its errors tell of the repair. */
     private void excuseMaintenance(Scene scene) {
-        long repairedMs = scene.marks.repairedMs(cable.a());
         for (Mark mark : scene.marks.endedMaintenance(cable.a())) {
             Period period = MarkIndex.periodOf(mark);
             boolean dropped = drops.removeIf(drop -> holds(period, drop.timeMs()));
-            boolean erred = mark.timeMs() > repairedMs && rows.removeIf(row -> overlaps(period, row));
+            boolean erred = scene.marks.excusesErrors(mark, cable.a()) && rows.removeIf(row -> overlaps(period, row));
             if (dropped || erred) {
                 excusedBy.add(mark.id());
             }

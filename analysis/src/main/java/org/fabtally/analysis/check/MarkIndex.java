@@ -50,6 +50,11 @@ final class MarkIndex {
                 .toList();
     }
 
+    /** Work may go on around a cable that has been repaired, and drop its link. Its errors tell of the repair. */
+    boolean excusesErrors(Mark maintenance, int portId) {
+        return maintenance.timeMs() > repairedMs(portId);
+    }
+
     static Period periodOf(Mark mark) {
         return new Period(mark.timeMs(), false, mark.untilMs());
     }

@@ -81,8 +81,9 @@ final class QualityFindings {
 
     private boolean counts(int portId, long timeMs) {
         return timeMs > scene.marks.repairedMs(portId)
-                && scene.marks.pastMaintenance(portId).stream()
-                        .noneMatch(work -> work.sinceMs() <= timeMs && timeMs <= work.untilMs());
+                && scene.marks.endedMaintenance(portId).stream()
+                        .filter(work -> scene.marks.excusesErrors(work, portId))
+                        .noneMatch(work -> work.timeMs() <= timeMs && timeMs <= work.untilMs());
     }
 
     private Period onset(int portId) {
