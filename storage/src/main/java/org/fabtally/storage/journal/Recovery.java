@@ -10,7 +10,6 @@ import org.fabtally.model.SweepInfo;
 import org.fabtally.model.Topology;
 import org.fabtally.storage.codec.BitReader;
 import org.fabtally.storage.codec.BitWriter;
-import org.fabtally.storage.codec.DamageException;
 import org.fabtally.storage.files.Disk;
 import org.fabtally.storage.window.Entry;
 import org.fabtally.storage.window.Position;
@@ -59,8 +58,10 @@ public final class Recovery {
         BitWriter details = new BitWriter();
         for (int at = nextMagic(bytes, 0); at < bytes.length; ) {
             Frame frame = Frame.read(bytes, at);
-            if (frame == null || frame.sequence() != sequence) {
-                String fault = frame == null ? "a record is cut short or fails its checksum" : "records are missing";
+            if (frame == null || frame.sequence() != sequence || goesBack(frame, log)) {
+                String fault = frame == null
+                        ? "a record is cut short or fails its checksum"
+                        : frame.sequence() != sequence ? "records are missing" : "a sweep goes back in time";
                 damage = damage != null ? damage : fault + " at byte " + at + " of " + file;
                 noteLostSweeps(bytes, at);
                 break;
@@ -70,12 +71,7 @@ public final class Recovery {
                 case Frame.BLOCK -> blocks.addLong(Frame.place(at, frame.length()));
                 case Frame.DETAILS -> details.append(frame.payload(), 0, frame.payload().length);
                 case Frame.COMMIT -> {
-                    BitReader in = new BitReader(frame.payload());
-                    SweepInfo sweep = in.hasMore() ? RecordCodec.readSweep(null, in) : null;
-                    if (sweep != null && sweep.timeMs() <= log.lastMs()) {
-                        throw new DamageException("a sweep in " + file + " is no later than the one before it");
-                    }
-                    Entry entry = Entry.read(sweep, details.toBytes());
+                    Entry entry = Entry.read(sweepIn(frame), details.toBytes());
                     topology = entry.changes().isEmpty() ? topology : topology.apply(entry.changes());
                     log = log.plus(entry, blocks.toLongArray(), frame.term(), sequence, at + frame.length(), topology);
                     blocks.clear();
@@ -95,6 +91,17 @@ public final class Recovery {
         return true;
     }
 
+    private static boolean goesBack(Frame frame, Logged log) {
+        SweepInfo sweep = sweepIn(frame);
+        return sweep != null && sweep.timeMs() <= log.lastMs();
+    }
+
+    private static @Nullable SweepInfo sweepIn(Frame frame) {
+        return frame.kind() == Frame.COMMIT && frame.payload().length > 0
+                ? RecordCodec.readSweep(null, new BitReader(frame.payload()))
+                : null;
+    }
+
     /** A bad sector must not keep the agent from starting. */
     private byte[] contentOf(Path file) {
         try {
@@ -108,9 +115,9 @@ public final class Recovery {
     private void noteLostSweeps(byte[] bytes, int from) {
         for (int at = from; at < bytes.length; at = nextMagic(bytes, at + 1)) {
             Frame frame = Frame.read(bytes, at);
-            if (frame != null && frame.kind() == Frame.COMMIT && frame.payload().length > 0) {
-                lostUpToMs = RecordCodec.readSweep(null, new BitReader(frame.payload()))
-                        .timeMs();
+            SweepInfo sweep = frame == null ? null : sweepIn(frame);
+            if (sweep != null) {
+                lostUpToMs = Math.max(lostUpToMs, sweep.timeMs());
             }
         }
     }
