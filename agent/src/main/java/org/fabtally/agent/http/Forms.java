@@ -16,7 +16,8 @@ import org.fabtally.agent.api.Parameters;
 /** Reads a request's path and parameters. What is malformed is a {@link Refusal}. */
 final class Forms {
     private static final Set<String> TIMES = Set.of("from", "to", "at", "until", "zone");
-    private static final Pattern OFFSET_WITHOUT_SIGN = Pattern.compile("([\\d-]{10}T[\\d:.]+)? \\d\\d:?\\d\\d");
+    private static final Pattern WITHOUT_PLUS =
+            Pattern.compile("([\\d-]{10}T[\\d:.]+)? \\d\\d:?\\d\\d|(now)? \\d[\\w.]*[a-z]");
 
     private Forms() {}
 
@@ -55,9 +56,9 @@ final class Forms {
                 .forEach((name, values) -> values.forEach(value -> parameters.add(name, withPlus(name, value))));
     }
 
-    /** People paste 14:00:00+01:00 into an address, where a plus means a space. */
+    /** People paste 14:00:00+01:00 or +2h into an address, where a plus means a space. */
     private static String withPlus(String name, String value) {
-        return TIMES.contains(name) && OFFSET_WITHOUT_SIGN.matcher(value).matches() ? value.replace(' ', '+') : value;
+        return TIMES.contains(name) && WITHOUT_PLUS.matcher(value).matches() ? value.replace(' ', '+') : value;
     }
 
     private static void addJson(String body, Parameters parameters) {

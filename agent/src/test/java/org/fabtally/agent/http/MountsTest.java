@@ -167,6 +167,7 @@ class MountsTest implements Api {
                                 "zone=+02:00&a=+02:00")
                         .text())
                 .isEqualTo("from=2026-03-01T14%3A00%3A00%2B01%3A00&to=2026-03-01+14%3A00&zone=%2B02%3A00&a=+02%3A00");
+        assertThat(Fetched.post(port, "/echo?from=now+1h30m&to=+2h", "").text()).isEqualTo("from=now%2B1h30m&to=%2B2h");
         assertThat(Fetched.post(port, "/echo", "--x", "Content-Type: Multipart/form-data; boundary=x")
                         .text())
                 .contains("curl -d");
