@@ -7,6 +7,7 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,7 +26,7 @@ public final class LocalZone {
     public static ZoneId ofProcess(Consumer<String> warn) {
         ZoneId guess = ZoneId.systemDefault();
         String variable = System.getenv().getOrDefault("TZ", "");
-        if (variable.isEmpty() || variable.equals(guess.getId())) {
+        if (variable.isEmpty()) {
             return guess;
         }
         return named(variable).orElseGet(() -> {
@@ -43,6 +44,9 @@ public final class LocalZone {
                 int minutes = 60 * Integer.parseInt(fixed.group(2))
                         + (fixed.group(3) == null ? 0 : Integer.parseInt(fixed.group(3)));
                 return Optional.of(ZoneOffset.ofTotalSeconds((fixed.group(1).equals("-") ? 60 : -60) * minutes));
+            }
+            if (Set.of("EST", "MST", "HST").contains(name)) {
+                return Optional.of(ZoneId.of(name, ZoneId.SHORT_IDS));
             }
             String place = name.startsWith("/") ? Path.of(name).toRealPath().toString() : name;
             return Optional.of(ZoneId.of(place.replaceFirst("^(.*/zoneinfo/)?(posix/)?", "")));
