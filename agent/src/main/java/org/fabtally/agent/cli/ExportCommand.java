@@ -100,7 +100,7 @@ final class ExportCommand extends QueryCommand {
 
     @Override
     protected int run(Terminal terminal) throws IOException {
-        Mistakes.refuseFileNames(select.arguments, "csv|jsonl?|parquet|gz", "-o");
+        Mistakes.refuseFileNames(select.arguments, "[ct]sv|(nd)?jsonl?|parquet|pq|xlsx?|ods|gz", "-o");
         try (Destination destination = new Destination(output, chosenFormat(), terminal.out());
                 ProgressBar bar = new ProgressBar(terminal, "Exporting", System::nanoTime)) {
             ask(terminal, new ToDestination(destination, bar));

@@ -14,7 +14,6 @@ import org.slf4j.LoggerFactory;
 
 /** Opens the agent's store, once whatever has the directory for the moment has let go of it. */
 final class StoreOpening {
-
     private StoreOpening() {}
 
     /**
