@@ -144,7 +144,7 @@ public record Stretch(long startMs, boolean replacesAll) {
         archive.writeDurably(bytes, batch -> {
             dropOwn(index, batch);
             for (long left = in.varint(); left > 0; left--) {
-                readWindow(in, batch);
+                readWindow(in, checkpoint.lastSweepMs(), batch);
             }
             for (byte[] key = in.blob(); key.length > 0; key = in.blob()) {
                 batch.put(checked(key), in.blob());
@@ -181,7 +181,7 @@ public record Stretch(long startMs, boolean replacesAll) {
         batch.deleteRange(Keys.startOf(Keys.NOTE), Keys.endOf(Keys.NOTE));
     }
 
-    private static void readWindow(BitReader in, Mirror.Batch batch) throws RocksDBException {
+    private static void readWindow(BitReader in, long endMs, Mirror.Batch batch) throws RocksDBException {
         Span span = new Span(
                 BitReader.choice(Tier.ALL, in.varint()),
                 in.varint() != 0,
@@ -190,6 +190,9 @@ public record Stretch(long startMs, boolean replacesAll) {
                 in.varint(),
                 in.length(),
                 in.varint());
+        if (span.lastMs() > endMs) {
+            throw new DamageException("what arrived holds a window beyond its own end");
+        }
         for (int part : partsOf(span)) {
             // What is damaged there stays a gap here.
             batch.setPart(span.tier(), Keys.part(span.lastMs(), part), in.varint() == 0 ? null : in.blob());

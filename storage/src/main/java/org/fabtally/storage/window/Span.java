@@ -2,6 +2,7 @@ package org.fabtally.storage.window;
 
 import org.fabtally.model.history.Tier;
 import org.fabtally.model.history.TimeRange;
+import org.fabtally.storage.codec.DamageException;
 
 /**
  * Where a window lies. Windows follow each other without a hole: each starts at the last sweep of the one before.
@@ -13,6 +14,12 @@ import org.fabtally.model.history.TimeRange;
  * @param lastMs the last sweep that it covers, which also names it
  */
 public record Span(Tier tier, boolean summed, long startMs, long firstMs, long lastMs, int groups, long bytes) {
+    public Span {
+        if (startMs < 0 || startMs > firstMs || firstMs > lastMs) {
+            throw new DamageException("a window's times are out of order");
+        }
+    }
+
     public long resolutionMs() {
         return summed ? tier.resolutionMs() : 0;
     }
