@@ -37,25 +37,10 @@ final class MarkCommand extends Subcommand {
         return 2;
     }
 
-    /** A change to the marks, which records who made it. */
+    /** A change to the marks. */
     abstract static class Change extends QueryCommand {
-        @Option(
-                names = "--author",
-                paramLabel = "NAME",
-                order = 112,
-                description = "Who says so. Default: the user, also under sudo.")
-        @Nullable
-        String author;
-
         @Mixin
         FormatOption format = new FormatOption();
-
-        @Override
-        protected int run(Terminal terminal) throws IOException {
-            Map<String, String> environment = terminal.environment();
-            author = author != null ? author : environment.getOrDefault("SUDO_USER", System.getProperty("user.name"));
-            return super.run(terminal);
-        }
 
         @Override
         protected Route route() {
@@ -65,12 +50,35 @@ final class MarkCommand extends Subcommand {
         @Override
         protected void addTo(Parameters parameters) {
             format.addTo(parameters);
+        }
+    }
+
+    /** One that records who made it. */
+    abstract static class SignedChange extends Change {
+        @Option(
+                names = "--author",
+                paramLabel = "NAME",
+                order = 112,
+                description = "Who says so. Default: the user, also under sudo.")
+        @Nullable
+        String author;
+
+        @Override
+        protected int run(Terminal terminal) throws IOException {
+            Map<String, String> environment = terminal.environment();
+            author = author != null ? author : environment.getOrDefault("SUDO_USER", System.getProperty("user.name"));
+            return super.run(terminal);
+        }
+
+        @Override
+        protected void addTo(Parameters parameters) {
+            super.addTo(parameters);
             parameters.add("author", author);
         }
     }
 
     /** A new mark, whose type is the command's name. */
-    abstract static class Addition extends Change {
+    abstract static class Addition extends SignedChange {
         @Spec
         @Nullable
         CommandSpec spec;
@@ -142,21 +150,13 @@ final class MarkCommand extends Subcommand {
             name = "end",
             description = "End maintenance, or a link's time down, now. The mark still counts for the time before.",
             footer = "  fabtally mark end 3")
-    static final class End extends QueryCommand {
+    static final class End extends Change {
         @CommandLine.Parameters(paramLabel = "MARK", description = "Its number, from 'fabtally mark list'.")
         String id = "";
 
-        @Mixin
-        FormatOption format = new FormatOption();
-
-        @Override
-        protected Route route() {
-            return Route.MARK;
-        }
-
         @Override
         protected void addTo(Parameters parameters) {
-            format.addTo(parameters);
+            super.addTo(parameters);
             parameters.add("end", id);
         }
     }
@@ -165,7 +165,7 @@ final class MarkCommand extends Subcommand {
             name = "undo",
             description = "Take a mark back, as if it had never been made. It stays in the list.",
             footer = "  fabtally mark undo 3")
-    static final class Undo extends Change {
+    static final class Undo extends SignedChange {
         @CommandLine.Parameters(paramLabel = "MARK", description = "Its number, from 'fabtally mark list'.")
         String id = "";
 
