@@ -33,6 +33,7 @@ public final class Messengers implements AutoCloseable {
     }
 
     private final Member member;
+    private final Conversation conversation;
     private final Duty duty;
     private final Link link;
     private final long periodNanos;
@@ -42,6 +43,7 @@ public final class Messengers implements AutoCloseable {
 
     private Messengers(Member member, Duty duty, Link link, Duration period) {
         this.member = member;
+        conversation = member.conversation();
         this.duty = duty;
         this.link = link;
         periodNanos = period.toNanos();
@@ -81,7 +83,7 @@ public final class Messengers implements AutoCloseable {
         do {
             last = closed;
             Verdict before = member.election().verdict();
-            boolean again = member.conversation().errandTo(peer).map(this::run).orElse(false);
+            boolean again = conversation.errandTo(peer).map(this::run).orElse(false);
             Verdict after = member.election().verdict();
             // Waiting for a lock or for the network can use up a wake-up.
             if (!again && !closed && before.role() == after.role() && before.leader() == after.leader()) {
@@ -97,11 +99,11 @@ public final class Messengers implements AutoCloseable {
         } catch (IOException | FabtallyException e) {
             LOG.debug("A peer did not answer", e);
             if (!retired) {
-                member.conversation().onSilence(errand.peer(), String.valueOf(e.getMessage()));
+                conversation.onSilence(errand.peer(), String.valueOf(e.getMessage()));
             }
             return false;
         }
-        return member.conversation().onAnswer(errand, answer);
+        return conversation.onAnswer(errand, answer);
     }
 
     /** Hands over in good order: stops collecting, lets the standbys fetch the rest, and deletes the record. */
